@@ -1,0 +1,42 @@
+#include "base/buf.h"
+
+#include <stdio.h>
+
+const char *buf_c_str(Buf *buf)
+{
+    vec_reserve(buf, 1);
+    buf->at[buf->len] = '\0';
+    return buf->at;
+}
+
+void buf_vprintf(Buf *buf, const char *format, va_list args)
+{
+    va_list again;
+    va_copy(again, args);
+    vec_reserve(buf, 128);
+    int needed = vsnprintf(buf->at + buf->len, buf->cap - buf->len, format, again);
+    va_end(again);
+    if (needed < 0)
+        return;
+    if ((size_t)needed >= buf->cap - buf->len) {
+        vec_reserve(buf, (size_t)needed + 1);
+        vsnprintf(buf->at + buf->len, buf->cap - buf->len, format, args);
+    }
+    buf->len += (size_t)needed;
+}
+
+void buf_printf(Buf *buf, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    buf_vprintf(buf, format, args);
+    va_end(args);
+}
+
+void buf_add_varint(Buf *buf, uint64_t value)
+{
+    vec_reserve(buf, 10);
+    for (; value >= 0x80; value >>= 7)
+        buf->at[buf->len++] = (char)(value | 0x80);
+    buf->at[buf->len++] = (char)value;
+}

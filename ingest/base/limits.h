@@ -1,0 +1,64 @@
+/* Every ceiling on input, each set well above real use. Reaching one is an error that names it.
+ * docs/limits.md lists the same values. */
+#pragma once
+
+#include <stddef.h>
+
+#define KIB(count) ((size_t)(count) << 10)
+#define MIB(count) ((size_t)(count) << 20)
+
+/* Bytes in a line of text, or in one JSON or XML token: a folded line of the deepest stack fits. */
+#define LIMIT_LINE MIB(64)
+
+/* Bytes in a function, file or label name: the longest C++ template names are far shorter. */
+#define LIMIT_NAME MIB(1)
+
+/* Bytes of distinct names in all the profiles read together. */
+#define LIMIT_NAME_BYTES MIB(512)
+
+/* Levels of JSON or XML nesting. Formats that nest a call tree use two levels for each frame. */
+#define LIMIT_NESTING 140000
+
+/* Frames per stack: allows deep recursion, yet bounds scratch memory. */
+#define LIMIT_STACK_DEPTH 65536
+
+/* Nodes in the tree of distinct stacks; also bounds a file's own tables of nodes and frames. */
+#define LIMIT_STACK_NODES 16000000
+
+/* Distinct combinations of stack, labels and time in one metric. */
+#define LIMIT_SAMPLE_ROWS 16000000
+
+/* Metrics in one profile: perf records a handful of events, or a few hundred tracepoints. */
+#define LIMIT_METRICS 1024
+
+/* Label keys in one profile, and so on one sample. */
+#define LIMIT_LABEL_KEYS 256
+
+/* Inflated bytes of a file that must be held whole: pprof, one JFR chunk, a report's data. */
+#define LIMIT_HELD MIB(512)
+
+/* Bytes of a document that is parsed as a tree: load summaries, SQL statistics, write-ups. */
+#define LIMIT_DOCUMENT MIB(32)
+
+/* Distinct statements in one file, and rows in one table. */
+#define LIMIT_ROWS 1000000
+
+/* Backtracking steps for one match of one pattern. */
+#define LIMIT_PATTERN_WORK 2000000
+
+/* Levels of folders below an input. */
+#define LIMIT_FOLDER_DEPTH 64
+
+/* The budgets below are not errors: past them, detail is given up and the output says so. */
+
+/* Rows per metric that keep exact timestamps; past it, time is kept in power-of-two buckets. */
+#define BUDGET_TIMED_ROWS 200000
+
+/* Values of one label; a label with more is dropped. */
+#define BUDGET_LABEL_VALUES 1000
+
+/* Latency points kept one by one; past it, percentiles come from a histogram. */
+#define BUDGET_EXACT_POINTS 2000000
+
+/* Decimal places kept in a folded weight; further places are rounded off. */
+#define BUDGET_WEIGHT_PLACES 9

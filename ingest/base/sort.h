@@ -1,0 +1,15 @@
+/* A stable sort of row numbers whose comparison has a context, which qsort lacks. */
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+typedef int (*CompareIds)(const void *context, uint32_t a, uint32_t b);
+
+void sort_ids(uint32_t *ids, size_t count, CompareIds compare, const void *context);
+
+/* The numbers 0 to count - 1 in order, to be given to free(). */
+uint32_t *order_by(size_t count, CompareIds compare, const void *context);
+
+/* The inverse: each number's place in that order. */
+uint32_t *ranks_by(size_t count, CompareIds compare, const void *context);

@@ -1,0 +1,124 @@
+#include "base/spell.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+
+#include "base/number.h"
+
+static const Spelled unknown = {"unknown"};
+
+double round_places(double value, int places)
+{
+    double scale = pow(10, places), scaled = value * scale;
+    if (!(fabs(scaled) < 1e14))
+        return fabs(scaled) < 0x1p52 ? round(scaled) / scale : value;
+    /* 1.005 is held as 1.00499999...; the nudge is a few units in the last place. */
+    return round(scaled * (1 + 1e-15)) / scale + 0.0;
+}
+
+static void drop_trailing_zeros(char *text)
+{
+    if (!strchr(text, '.'))
+        return;
+    size_t len = strlen(text);
+    while (text[len - 1] == '0')
+        len--;
+    text[len - (text[len - 1] == '.')] = '\0';
+}
+
+Spelled spell_fixed(double value, int places)
+{
+    if (!isfinite(value))
+        return unknown;
+    Spelled plain, out = {{0}};
+    if (fabs(value) >= 1e21) {
+        snprintf(out.text, sizeof out.text, "%.3g", value);
+        return out;
+    }
+    snprintf(plain.text, sizeof plain.text, "%.*f", MIN(places, 20), round_places(value, places));
+    size_t whole = strcspn(plain.text, "."), len = 0;
+    for (size_t i = 0; plain.text[i]; i++) {
+        out.text[len++] = plain.text[i];
+        if (is_digit(plain.text[i]) && i + 1 < whole && (whole - i - 1) % 3 == 0)
+            out.text[len++] = ',';
+    }
+    return out;
+}
+
+Spelled spell_count(double count)
+{
+    return spell_fixed(count, 0);
+}
+
+Spelled spell_number(double value)
+{
+    if (!isfinite(value))
+        return unknown;
+    int places = value == 0 ? 0 : 2 - (int)floor(log10(fabs(value)));
+    Spelled out = spell_fixed(value, MAX(0, MIN(places, 12)));
+    if (!strchr(out.text, 'e'))
+        drop_trailing_zeros(out.text);
+    return out;
+}
+
+static Spelled with_unit(Spelled number, const char *unit)
+{
+    size_t len = strlen(number.text);
+    snprintf(number.text + len, sizeof number.text - len, "%s", unit);
+    return number;
+}
+
+Spelled spell_share(double fraction)
+{
+    if (!isfinite(fraction))
+        return unknown;
+    if (fraction > 0 && fraction < 0.0005)
+        return (Spelled){"<0.1%"};
+    return with_unit(spell_fixed(fraction * 100, 1), "%");
+}
+
+Spelled spell_ms(double milliseconds)
+{
+    double size = fabs(milliseconds);
+    if (!isfinite(size))
+        return unknown;
+    if (size >= 999.5)
+        return with_unit(spell_number(milliseconds / 1e3), " s");
+    if (size >= 0.9995 || size == 0)
+        return with_unit(spell_number(milliseconds), " ms");
+    if (size >= 0.0009995)
+        return with_unit(spell_number(milliseconds * 1e3), " µs");
+    return with_unit(spell_number(milliseconds * 1e6), " ns");
+}
+
+Spelled spell_bytes(double bytes)
+{
+    static const char *const units[] = {" B", " KiB", " MiB", " GiB", " TiB"};
+    if (!isfinite(bytes))
+        return unknown;
+    size_t unit = 0;
+    for (; fabs(bytes) >= 1024 && unit + 1 < COUNT_OF(units); unit++)
+        bytes /= 1024;
+    return with_unit(spell_number(bytes), units[unit]);
+}
+
+Spelled spell_decimal(int64_t digits, int places)
+{
+    Spelled out;
+    uint64_t size = digits < 0 ? 0 - (uint64_t)digits : (uint64_t)digits;
+    uint64_t scale = (uint64_t)power_of_ten(places);
+    if (places == 0) {
+        snprintf(out.text, sizeof out.text, "%" PRId64, digits);
+        return out;
+    }
+    snprintf(out.text, sizeof out.text, "%s%" PRIu64 ".%0*" PRIu64, digits < 0 ? "-" : "",
+             size / scale, MIN(places, 18), size % scale);
+    drop_trailing_zeros(out.text);
+    return out;
+}
+
+const char *plural(double count)
+{
+    return count == 1 ? "" : "s";
+}

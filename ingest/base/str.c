@@ -1,0 +1,135 @@
+#include "base/str.h"
+
+int str_compare(Str a, Str b)
+{
+    size_t common = a.len < b.len ? a.len : b.len;
+    int order = common ? memcmp(a.ptr, b.ptr, common) : 0;
+    return order ? order : (a.len > b.len) - (a.len < b.len);
+}
+
+bool str_is_caseless(Str text, const char *other)
+{
+    if (text.len != strlen(other))
+        return false;
+    for (size_t i = 0; i < text.len; i++)
+        if (to_lower(text.ptr[i]) != to_lower(other[i]))
+            return false;
+    return true;
+}
+
+size_t str_find_char(Str text, char c)
+{
+    const char *hit = text.len ? memchr(text.ptr, c, text.len) : NULL;
+    return hit ? (size_t)(hit - text.ptr) : STR_NOWHERE;
+}
+
+size_t str_find(Str text, Str needle)
+{
+    if (needle.len == 0)
+        return 0;
+    for (size_t at = 0; at + needle.len <= text.len; at++) {
+        const char *hit = memchr(text.ptr + at, needle.ptr[0], text.len - needle.len - at + 1);
+        if (!hit)
+            break;
+        at = (size_t)(hit - text.ptr);
+        if (memcmp(hit, needle.ptr, needle.len) == 0)
+            return at;
+    }
+    return STR_NOWHERE;
+}
+
+size_t str_find_last_char(Str text, char c)
+{
+    for (size_t at = text.len; at-- > 0;)
+        if (text.ptr[at] == c)
+            return at;
+    return STR_NOWHERE;
+}
+
+size_t str_find_last(Str text, Str needle)
+{
+    if (needle.len == 0 || needle.len > text.len)
+        return needle.len ? STR_NOWHERE : text.len;
+    for (size_t at = text.len - needle.len + 1; at-- > 0;)
+        if (text.ptr[at] == needle.ptr[0] && memcmp(text.ptr + at, needle.ptr, needle.len) == 0)
+            return at;
+    return STR_NOWHERE;
+}
+
+bool str_has(Str text, const char *needle)
+{
+    return str_find(text, str_of(needle)) != STR_NOWHERE;
+}
+
+bool str_all(Str text, bool (*test)(char))
+{
+    return str_take_while(&text, test).len > 0 && text.len == 0;
+}
+
+Str str_trim_left(Str text)
+{
+    str_take_while(&text, is_space);
+    return text;
+}
+
+Str str_trim_right(Str text)
+{
+    str_take_end_while(&text, is_space);
+    return text;
+}
+
+Str str_trim(Str text)
+{
+    return str_trim_left(str_trim_right(text));
+}
+
+Str str_take(Str *rest, char sep)
+{
+    Str field = str_head(*rest, str_find_char(*rest, sep));
+    *rest = str_from(*rest, field.len + 1);
+    return field;
+}
+
+Str str_take_while(Str *rest, bool (*test)(char))
+{
+    Str taken = {rest->ptr, 0};
+    while (taken.len < rest->len && test(rest->ptr[taken.len]))
+        taken.len++;
+    *rest = str_from(*rest, taken.len);
+    return taken;
+}
+
+Str str_take_end_while(Str *rest, bool (*test)(char))
+{
+    Str whole = *rest;
+    while (rest->len > 0 && test(rest->ptr[rest->len - 1]))
+        rest->len--;
+    return str_from(whole, rest->len);
+}
+
+static bool is_not_space(char c)
+{
+    return !is_space(c);
+}
+
+Str str_take_word(Str *rest)
+{
+    *rest = str_trim_left(*rest);
+    return str_take_while(rest, is_not_space);
+}
+
+Str str_take_last_word(Str *rest)
+{
+    *rest = str_trim_right(*rest);
+    return str_take_end_while(rest, is_not_space);
+}
+
+static bool is_not_slash(char c)
+{
+    return c != '/' && c != '\\';
+}
+
+Str str_basename(Str path)
+{
+    return str_take_end_while(&path, is_not_slash);
+}
