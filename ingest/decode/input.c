@@ -1,0 +1,148 @@
+#include "decode/input.h"
+
+#include "base/limits.h"
+#include "base/number.h"
+
+/* Small enough to stay in the processor's cache between the read and the parse. */
+#define BLOCK KIB(256)
+
+static void start(Input *in, const char *path, Source *source)
+{
+    *in = (Input){.path = path, .source = source};
+    vec_reserve(&in->buffer, 1);
+}
+
+bool input_open(Input *in, const char *path, SourceOptions options, Error *err)
+{
+    start(in, path, source_open(path, options, err));
+    if (in->source)
+        return true;
+    input_close(in);
+    return false;
+}
+
+void input_of_memory(Input *in, const char *path, Str bytes, SourceOptions options)
+{
+    start(in, path, source_of_memory(path, bytes, options));
+}
+
+void input_close(Input *in)
+{
+    source_close(in->source);
+    in->source = NULL;
+    vec_free(&in->buffer);
+}
+
+/* Turns the buffer from `from` onwards, which is fresh from the source, into clean text. */
+static void decode_text(Input *in, size_t from)
+{
+    Buf *buffer = &in->buffer;
+    if (in->encoding != ENCODING_UTF8) {
+        Buf utf8 = {0};
+        text_from_utf16(&in->utf16, in->encoding, str_from(buf_str(buffer), from), &utf8);
+        buffer->len = from;
+        buf_add(buffer, buf_str(&utf8));
+        vec_free(&utf8);
+    }
+    buffer->len = from + text_clean(&in->clean, buffer->at + from, buffer->len - from);
+}
+
+void input_as_text(Input *in)
+{
+    size_t mark;
+    in->encoding = text_encoding(input_peek(in, 256), &mark);
+    in->is_text = true;
+    input_skip(in, mark);
+    decode_text(in, in->at);
+}
+
+bool input_more(Input *in)
+{
+    Buf *buffer = &in->buffer;
+    if (in->ended)
+        return false;
+    if (in->at > 0) {
+        memmove(buffer->at, buffer->at + in->at, buffer->len - in->at);
+        buffer->len -= in->at;
+        in->dropped += in->at;
+        in->at = 0;
+    }
+    size_t had = buffer->len;
+    while (buffer->len == had && !in->ended) {
+        size_t got;
+        vec_reserve(buffer, BLOCK);
+        in->failed = !source_read(in->source, buffer->at + had, BLOCK, &got, &in->error);
+        in->ended = in->failed || got == 0;
+        buffer->len += got;
+        if (in->is_text)
+            decode_text(in, had);
+    }
+    return buffer->len > had;
+}
+
+Str input_peek(Input *in, size_t wanted)
+{
+    while (input_window(in).len < wanted && input_more(in))
+        ;
+    return input_window(in);
+}
+
+bool input_line(Input *in, Str *line)
+{
+    size_t searched = 0;
+    const char *end;
+    while (
+        !(end = memchr(input_window(in).ptr + searched, '\n', input_window(in).len - searched))) {
+        searched = input_window(in).len;
+        if (searched > LIMIT_LINE || !input_more(in))
+            break;
+    }
+    Str window = input_window(in);
+    *line = end ? (Str){window.ptr, (size_t)(end - window.ptr)} : window;
+    if (line->len > LIMIT_LINE) {
+        in->failed = in->ended = true;
+        return fail(&in->error, where_line(in->path, in->line + 1),
+                    "the line is longer than the limit of %zu MiB", LIMIT_LINE >> 20);
+    }
+    if (window.len == 0 || (in->failed && !end))
+        return false;
+    input_skip(in, line->len + (end != NULL));
+    in->line++;
+    in->line_is_open = !end;
+    return true;
+}
+
+bool input_rest(Input *in, size_t limit, const char *what, Str *rest, Error *err)
+{
+    *rest = input_peek(in, limit + 1);
+    if (in->failed) {
+        *err = in->error;
+        return false;
+    }
+    if (rest->len > limit)
+        return fail(err, where_file(in->path), "larger than the limit of %zu MiB for %s",
+                    limit >> 20, what);
+    input_skip(in, rest->len);
+    return true;
+}
+
+bool input_is_cut(const Input *in)
+{
+    return source_is_cut(in->source);
+}
+
+bool read_text_file(const char *path, const char *what, Buf *text, Error *err)
+{
+    Input in;
+    if (!input_open(&in, path, (SourceOptions){0}, err))
+        return false;
+    input_as_text(&in);
+    Str all;
+    bool ok = input_rest(&in, LIMIT_DOCUMENT, what, &all, err);
+    if (ok && input_is_cut(&in))
+        ok = fail(err, where_file(path), "the gzip data is cut off");
+    if (ok)
+        buf_add(text, all);
+    input_close(&in);
+    return ok;
+}

@@ -1,0 +1,37 @@
+/* The bytes of a file, a pipe or a piece of memory, inflated if they are gzip. The stored bytes
+ * can be hashed on the way. Readers use decode/input.h, which buffers a Source. */
+#pragma once
+
+#include <stdatomic.h>
+
+#include "base/error.h"
+
+/* A SHA-256 in hexadecimal, with its NUL. */
+#define SHA256_TEXT 65
+
+typedef struct Source Source;
+
+typedef struct {
+    bool hash;
+    atomic_uint_fast64_t *progress; /* if set, counts stored bytes as they are read */
+} SourceOptions;
+
+/* "-" is standard input. `path` must outlive the Source. NULL on failure. */
+Source *source_open(const char *path, SourceOptions options, Error *err);
+
+/* `path` names the bytes in errors; both must outlive the Source. */
+Source *source_of_memory(const char *path, Str bytes, SourceOptions options);
+
+/* Reads up to `room` bytes and sets `*got`, which is 0 only at the end. */
+bool source_read(Source *source, char *into, size_t room, size_t *got, Error *err);
+
+/* True once a gzip stream has ended before its end mark. */
+bool source_is_cut(const Source *source);
+
+/* Reads whatever is left, if hashing, and gives the stored size and hash. Without hashing, the
+ * hash is empty. */
+bool source_finish(Source *source, uint64_t *size, char sha256[SHA256_TEXT], Error *err);
+
+void source_close(Source *source);
+
+void sha256_of(Str bytes, char sha256[SHA256_TEXT]);
