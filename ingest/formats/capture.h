@@ -1,0 +1,27 @@
+/* Reads one file: recognises its format, runs the reader and validates the result. */
+#pragma once
+
+#include "formats/reader.h"
+
+typedef enum {
+    CAPTURE_READ,
+    CAPTURE_IS_REPORT, /* one of our reports; the input is left at its start */
+    CAPTURE_UNREAD,    /* no capture, or of a kind that is not read; `unread` says which */
+    CAPTURE_FAILED,
+} CaptureOutcome;
+
+typedef struct {
+    Artifact *artifact;
+    Stacks stacks;  /* what the artifact's samples point into */
+    Ignored unread; /* its texts live in the artifact */
+} Capture;
+
+/* Detects the format unless `forced` names it. Call capture_free whatever the outcome. */
+CaptureOutcome capture_read(Capture *capture, Input *in, const Reader *forced,
+                            const ReadOptions *options, Error *err);
+
+void capture_free(Capture *capture);
+
+/* Our HTML reports carry this near their start, and our other pictures and summaries the next. */
+#define REPORT_MARK "<meta name=\"generator\" content=\"flamecite "
+#define OUTPUT_MARK "<!-- written by flamecite -->"

@@ -1,0 +1,61 @@
+#include "formats/formats.h"
+
+extern const Reader jfr_reader __attribute__((weak));
+extern const Reader pprof_reader __attribute__((weak));
+extern const Reader flamegraph_svg_reader __attribute__((weak));
+extern const Reader async_profiler_reader __attribute__((weak));
+extern const Reader zerox_reader __attribute__((weak));
+extern const Reader jfr_xml_reader __attribute__((weak));
+extern const Reader speedscope_reader __attribute__((weak));
+extern const Reader firefox_reader __attribute__((weak));
+extern const Reader chrome_trace_reader __attribute__((weak));
+extern const Reader heapprofile_reader __attribute__((weak));
+extern const Reader cpuprofile_reader __attribute__((weak));
+extern const Reader jfr_json_reader __attribute__((weak));
+extern const Reader k6_points_reader __attribute__((weak));
+extern const Reader k6_summary_reader __attribute__((weak));
+extern const Reader autocannon_json_reader __attribute__((weak));
+extern const Reader oha_reader __attribute__((weak));
+extern const Reader pt_json_reader __attribute__((weak));
+extern const Reader mongo_profile_reader __attribute__((weak));
+extern const Reader k6_text_reader __attribute__((weak));
+extern const Reader autocannon_text_reader __attribute__((weak));
+extern const Reader wrk_reader __attribute__((weak));
+extern const Reader hey_reader __attribute__((weak));
+extern const Reader pt_text_reader __attribute__((weak));
+extern const Reader mysql_slow_log_reader __attribute__((weak));
+extern const Reader postgres_log_reader __attribute__((weak));
+extern const Reader pgss_reader __attribute__((weak));
+extern const Reader jfr_text_reader __attribute__((weak));
+extern const Reader jfr_summary_reader __attribute__((weak));
+extern const Reader jfr_view_reader __attribute__((weak));
+extern const Reader perf_reader __attribute__((weak));
+extern const Reader bpf_stacks_reader __attribute__((weak));
+extern const Reader folded_reader __attribute__((weak));
+
+const Reader *const readers[] = {
+    &jfr_reader,          &pprof_reader,         &flamegraph_svg_reader,  &async_profiler_reader,
+    &zerox_reader,        &jfr_xml_reader,       &speedscope_reader,      &firefox_reader,
+    &chrome_trace_reader, &heapprofile_reader,   &cpuprofile_reader,      &jfr_json_reader,
+    &k6_points_reader,    &k6_summary_reader,    &autocannon_json_reader, &oha_reader,
+    &pt_json_reader,      &mongo_profile_reader, &k6_text_reader,         &autocannon_text_reader,
+    &wrk_reader,          &hey_reader,           &pt_text_reader,         &mysql_slow_log_reader,
+    &postgres_log_reader, &pgss_reader,          &jfr_text_reader,        &jfr_summary_reader,
+    &jfr_view_reader,     &perf_reader,          &bpf_stacks_reader,      &folded_reader,
+};
+
+const size_t reader_count = COUNT_OF(readers);
+
+const Reader *reader_named(Str name)
+{
+    for (size_t i = 0; i < reader_count; i++) {
+        if (!readers[i])
+            continue;
+        if (str_is(name, readers[i]->name))
+            return readers[i];
+        for (Str dialects = str_of(readers[i]->dialects); dialects.len > 0;)
+            if (str_equal(str_take(&dialects, ' '), name))
+                return readers[i];
+    }
+    return NULL;
+}

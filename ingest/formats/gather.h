@@ -1,0 +1,23 @@
+/* Reads a command's inputs (files, folders, standard input, earlier reports) into an Evidence. */
+#pragma once
+
+#include "formats/reader.h"
+
+typedef VEC(const char *) Texts;
+
+typedef struct {
+    ReadOptions read;
+    const Reader *format; /* from --format; NULL detects by content */
+    bool hash;            /* without it, only files of equal size are hashed, to find copies */
+    /* If set, a file is read only when this returns true; it fills `err` otherwise. */
+    bool (*may_read)(const char *path, void *context, Error *err);
+    void *context;
+    atomic_uint_fast64_t *progress; /* if set, counts the bytes read */
+} GatherOptions;
+
+/* Appends the artifacts of `inputs` to `found`, in the order of the inputs and by path within a
+ * folder. A path that an earlier call has read gives the same artifact again. In a folder, a file
+ * that is no capture goes to `evidence->ignored`; named directly, it is an error. Paths are kept as
+ * given, less any "./" and doubled slash; standard input is "-". */
+bool evidence_gather(Evidence *evidence, const Texts *inputs, const GatherOptions *options,
+                     Artifacts *found, Error *err);

@@ -1,0 +1,77 @@
+/* One captured file and everything read from it. Its texts live in its own arena. */
+#pragma once
+
+#include "model/load.h"
+#include "model/profile.h"
+#include "model/provenance.h"
+#include "model/queries.h"
+#include "model/table.h"
+
+/* A weakness of the evidence, shown with every figure that rests on it. */
+typedef struct {
+    Str code; /* such as "few-samples" */
+    Str text; /* whole sentences in plain words, ending with the remedy */
+} Caveat;
+
+typedef VEC(Caveat) Caveats;
+
+/* Records that were not used, for one reason. */
+typedef struct {
+    Str reason;
+    uint64_t count;
+    uint64_t first_line; /* 0 when unknown */
+    bool harmless;       /* they never held a measurement, as with a banner; no caveat follows */
+} Skipped;
+
+typedef enum { KIND_PROFILE, KIND_LOAD, KIND_QUERIES, KIND_TABLE } ArtifactKind;
+
+typedef struct {
+    Str path;   /* as the user would name it; followed by a NUL */
+    Str format; /* such as "perf-script" */
+    Str sha256; /* of the stored bytes; empty when the command needed no hash */
+    uint64_t size;
+    bool embedded; /* it came out of a report, so `path` may name no file */
+
+    Profile profile;
+    LoadRun *load;     /* or NULL */
+    QuerySet *queries; /* or NULL */
+    VEC(Table) tables; /* a profile may bring tables too, such as GC pauses */
+
+    Provenance provenance;
+    Caveats caveats;
+    VEC(Skipped) skipped;
+    Arena arena;
+} Artifact;
+
+typedef VEC(Artifact *) Artifacts;
+
+Artifact *artifact_new(Str path);
+void artifact_free(Artifact *artifact);
+
+ArtifactKind artifact_kind(const Artifact *artifact);
+
+/* "profile", "load", "queries" or "table". */
+const char *artifact_kind_name(ArtifactKind kind);
+
+/* A copy of `text` that lasts as long as the artifact. */
+Str artifact_keep(Artifact *artifact, Str text);
+
+/* The artifact's load run or query set, made on first use. */
+LoadRun *artifact_load(Artifact *artifact);
+QuerySet *artifact_queries(Artifact *artifact);
+
+/* Adds an empty table. The pointer lasts until the next is added. */
+Table *artifact_add_table(Artifact *artifact, Str title);
+
+/* Sets a provenance key, in place of any earlier value. Copies its texts. */
+Detail *artifact_set(Artifact *artifact, Str key, Str value, Origin origin);
+
+void artifact_caveat(Artifact *artifact, const char *code, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+/* Counts records that were not used. `reason` names them, as in "lines that are not samples". */
+void artifact_skip(Artifact *artifact, Skipped skipped);
+
+/* Adds `caveat` unless the list holds the same one. Does not copy its texts. */
+void caveats_add(Caveats *caveats, Caveat caveat);
+bool caveats_have(const Caveats *caveats, const char *code);

@@ -1,0 +1,51 @@
+/* A report's data block: named sections, deflated and in base64. docs/data-block.md gives the
+ * layout. */
+#pragma once
+
+#include <cjson/cJSON.h>
+
+#include "base/arena.h"
+#include "base/buf.h"
+#include "base/error.h"
+
+/* Raised whenever an older release could not read the block. Every version stays readable. */
+#define BLOCK_VERSION 1
+
+/* The `id` of the script element that holds the evidence. */
+#define BLOCK_ELEMENT "flamecite-data"
+
+typedef struct {
+    Str name;
+    Buf bytes;
+} Section;
+
+/* All zero is an empty block. */
+typedef struct {
+    VEC(Section *) sections;
+    Arena arena;
+} Block;
+
+/* The bytes of the section called `name`, added if it is new. They last as long as the block. */
+Buf *block_section(Block *block, Str name);
+
+/* The bytes of a section; `ptr` is NULL when there is none. */
+Str block_get(const Block *block, Str name);
+
+/* A column is a section of signed integers, each a zigzag varint. */
+void column_add(Buf *column, int64_t value);
+
+/* Removes the next integer from `column`. False at its end, or if it is damaged. */
+bool column_take(Str *column, int64_t *value);
+
+void block_put_json(Block *block, Str name, const cJSON *json);
+
+/* A section parsed as JSON, to be given to cJSON_Delete; NULL if it is missing or damaged. */
+cJSON *block_get_json(const Block *block, Str name);
+
+/* Appends the block to `text`, in base64. */
+void block_encode(const Block *block, Buf *text);
+
+/* Fills an empty block from the script element of `html` whose id is `element`. */
+bool block_decode(Block *block, Str html, const char *element, const char *path, Error *err);
+
+void block_free(Block *block);

@@ -1,0 +1,69 @@
+/* The percentile record of one load test. Every figure that the file does not hold is NAN. */
+#pragma once
+
+#include "base/mem.h"
+#include "base/str.h"
+
+typedef enum { MODEL_UNKNOWN, MODEL_OPEN, MODEL_PACED, MODEL_CLOSED } LoadModel;
+
+typedef struct {
+    double percent; /* 99.9 for p99.9 */
+    double ms;
+} Percentile;
+
+typedef VEC(Percentile) Percentiles;
+
+/* A pass-or-fail rule that the load script set. */
+typedef struct {
+    Str metric, rule;
+    bool failed;
+} Threshold;
+
+/* The responses that took more than the previous bin's `up_to_ms`, and at most this one's. */
+typedef struct {
+    double up_to_ms, count;
+} LatencyBin;
+
+/* One step of the time series. */
+typedef struct {
+    double start_s; /* after the first point */
+    double requests, errors;
+    double p50_ms, p95_ms, max_ms;
+} LoadStep;
+
+typedef struct {
+    LoadModel model;
+    double requests; /* attempts that ended, with or without a response */
+    double errors;   /* those of them that failed */
+    double dropped;  /* iterations that were never started */
+    double bytes;    /* received, in all */
+    double duration_s;
+    double achieved_rate;  /* requests a second */
+    double iteration_rate; /* k6: iterations a second, which is what its target counts */
+    double target_rate;
+    double min_ms, mean_ms, max_ms;
+    bool adjusted;           /* the percentiles include autocannon's synthetic samples */
+    Percentiles percentiles; /* those that the tool reported, ascending */
+    VEC(Threshold) thresholds;
+
+    /* Only from raw points: */
+    Percentiles curve;  /* every tenth of a percent and finer in the tail, ascending */
+    double curve_error; /* the largest relative error of any percentile; 0 when exact */
+    VEC(LatencyBin) histogram;
+    VEC(LoadStep) series;
+    double step_s;
+} LoadRun;
+
+/* A run of which nothing is known yet. */
+void load_run_init(LoadRun *run);
+void load_run_free(LoadRun *run);
+
+/* Records a reported percentile, in place of any earlier value for it. */
+void load_run_set_percentile(LoadRun *run, double percent, double ms);
+
+/* A percentile that was reported or lies on the curve, or NAN. Never interpolated. */
+double load_run_percentile(const LoadRun *run, double percent);
+
+/* "open", "paced", "closed" or "unknown", and back. */
+const char *load_model_name(LoadModel model);
+bool load_model_parse(Str name, LoadModel *model);
