@@ -1,0 +1,28 @@
+/* What kind of code a function is, which gives it its colour. */
+#pragma once
+
+#include "analysis/view.h"
+
+/* The data block stores these numbers. */
+typedef enum {
+    CODE_OWN,
+    CODE_LIBRARY,
+    CODE_RUNTIME,
+    CODE_KERNEL,
+    CODE_GC,
+    CODE_OTHER, /* idle, unresolved, or a thread's name */
+    CODE_KIND_COUNT,
+} CodeKind;
+
+/* A guess from the name, the file and each language's conventions. With --own, own code is what
+ * the patterns match and nothing else. */
+CodeKind code_kind(const Stacks *stacks, uint32_t function, const Filter *filter, uint8_t marks);
+
+/* Every function's CodeKind, by id, to be given to free(). */
+uint8_t *code_kinds(const Stacks *stacks, const Filter *filter, const uint8_t *marks);
+
+/* "own", "library", ...: for JSON and CSS classes. */
+const char *code_kind_name(CodeKind kind);
+
+/* "Own code", "Libraries", ...: for legends. */
+const char *code_kind_label(CodeKind kind);

@@ -1,0 +1,42 @@
+/* Which files were captured together, which are repeats, and which may not be combined. */
+#pragma once
+
+#include "model/evidence.h"
+
+typedef enum { ROLE_MEASURED, ROLE_PROFILED, ROLE_WARMUP } Role;
+
+/* The files captured together. */
+typedef struct {
+    Str name;
+    Role role;
+    Artifacts artifacts; /* all that count */
+    Artifact *load;      /* the richest load result among them, or NULL */
+} Run;
+
+/* Repeats under the same conditions. */
+typedef struct {
+    Str label;     /* what sets it apart from the other groups; empty when it is the only one */
+    VEC(Run) runs; /* without warm-ups */
+    Artifacts artifacts; /* those of every run, and statistics that span several runs */
+} Group;
+
+/* A file that counts towards nothing: a warm-up, a copy, a poorer form of a load result. */
+typedef struct {
+    Artifact *artifact;
+    Str reason;
+} LeftOut;
+
+typedef struct {
+    VEC(Group) groups;
+    VEC(LeftOut) left_out;
+    Arena arena;
+} Grouping;
+
+/* Groups `artifacts`, whose provenance is settled. Needs no file system, so it also serves the
+ * artifacts of an earlier report. */
+void grouping_build(Grouping *grouping, const Artifacts *artifacts);
+void grouping_free(Grouping *grouping);
+
+/* The only group. Fails, naming what differs, when `what` (a path, or "the inputs") spans several
+ * or has none. */
+const Group *grouping_only(const Grouping *grouping, const char *what, Error *err);

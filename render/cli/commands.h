@@ -1,0 +1,24 @@
+/* The commands. Each does its work within a Session and returns the exit status. With STATUS_ERROR
+ * it leaves the cause in `session->err`, which main prints. */
+#pragma once
+
+#include "cli/session.h"
+
+typedef enum {
+    STATUS_DONE = 0,
+    STATUS_CHECK_FAILED = 1,
+    STATUS_ERROR = 2, /* bad usage, or input that cannot be read */
+    STATUS_UNDECIDED = 3,
+} Status;
+
+Status command_report(Session *session) __attribute__((weak));
+Status command_diff(Session *session) __attribute__((weak));
+Status command_check(Session *session) __attribute__((weak));
+Status command_draft(Session *session) __attribute__((weak));
+Status command_top(Session *session);
+Status command_inspect(Session *session);
+Status command_fold(Session *session);
+Status command_svg(Session *session) __attribute__((weak));
+Status command_convert(Session *session) __attribute__((weak));
+Status command_verify(Session *session) __attribute__((weak));
+Status command_extract(Session *session) __attribute__((weak));

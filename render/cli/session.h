@@ -1,0 +1,43 @@
+/* The steps that commands share: read, settle provenance, redact, then write. */
+#pragma once
+
+#include "analysis/runs.h"
+#include "cli/options.h"
+#include "output/terminal.h"
+
+typedef struct {
+    const Options *options;
+    Evidence evidence;
+    GatherOptions gather; /* from the options; a command may adjust it before it reads */
+    bool redacts;         /* true unless --no-redact; fold and convert clear it */
+    Out out;              /* standard output; main flushes it */
+    Out messages;         /* standard error; likewise */
+    Terminal terminal;    /* of standard output */
+    Error err;
+} Session;
+
+void session_init(Session *session, const Options *options);
+void session_free(Session *session);
+
+/* Prepares for a command that writes a page: hashes files and keeps timestamps. */
+void session_want_page(Session *session);
+
+/* Appends the artifacts of `inputs` to `found` and settles their provenance. With no inputs, reads
+ * a pipe on standard input. Fails when nothing is found. */
+bool session_read(Session *session, const Texts *inputs, Artifacts *found);
+
+/* Ends the reading: redacts, makes the evidence canonical after session_want_page, and prints the
+ * warnings. Build groupings and views after this. */
+bool session_seal(Session *session);
+
+/* Reads and seals the command's inputs, and fills `profiles` with those of them that count. Warns
+ * when that pools several groups. */
+bool session_read_profiles(Session *session, Artifacts *profiles);
+
+/* Prints caveats on standard error, for commands whose output has no room for them. */
+void session_warn_caveats(Session *session, const Caveats *caveats);
+
+/* Runs `write` into `path`, which then appears whole or not at all; NULL or "-" is standard output.
+ * Refuses to replace an input. `write` leaves the cause of its failure in `session->err`. */
+bool session_write(Session *session, const char *path,
+                   bool (*write)(Session *session, Out *out, void *context), void *context);

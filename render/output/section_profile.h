@@ -1,0 +1,17 @@
+/* The parts of a page that show profiles. Each draws a View of `group`. */
+#pragma once
+
+#include "output/page.h"
+
+/* The flamegraph with its legend, method and the line on how to read it. `filtered` says whether
+ * the view was built with the page's filter. */
+void write_flame_figure(Page *page, const Group *group, const View *view, bool filtered);
+
+/* Hot functions by self and by total, with the unattributed remainder. */
+void write_hot_tables(Page *page, const Group *group, const View *view);
+
+/* Callers above and callees below, for one function. */
+void write_sandwich(Page *page, const View *view, uint32_t function);
+
+/* The flamegraph and hot functions, as whole sections. */
+void write_profile_sections(Page *page, const Group *group, const View *view);

@@ -1,0 +1,1 @@
+/** @file Zoom and search for a standalone SVG. */
