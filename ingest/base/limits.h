@@ -43,6 +43,13 @@
 /* Distinct statements in one file, and rows in one table. */
 #define LIMIT_ROWS 1000000
 
+/* Percentiles that one load result lists: tools print fifteen at the most. */
+#define LIMIT_PERCENTILES 1000
+
+/* Thresholds in one k6 result, and bytes in the name of the metric that one applies to. */
+#define LIMIT_THRESHOLDS 10000
+#define LIMIT_THRESHOLD_NAME KIB(4)
+
 /* Backtracking steps for one match of one pattern. */
 #define LIMIT_PATTERN_WORK 2000000
 
