@@ -18,6 +18,7 @@ typedef struct {
     Str label;     /* what sets it apart from the other groups; empty when it is the only one */
     VEC(Run) runs; /* without warm-ups */
     Artifacts artifacts; /* those of every run, and statistics that span several runs */
+    Artifacts all_loads; /* for `covers`: every load result read, warm-ups too, but no copies */
 } Group;
 
 /* A file that counts towards nothing: a warm-up, a copy, a poorer form of a load result. */
