@@ -1,0 +1,42 @@
+/* The statistical tests behind comparisons. They know nothing of profiles or load tests. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Finite values that live elsewhere, in any order. */
+typedef struct {
+    const double *at;
+    size_t len;
+} Numbers;
+
+/* Both ends are NAN when there is none. */
+typedef struct {
+    double low, high;
+} Interval;
+
+/* NAN when there are no values. */
+double numbers_median(Numbers values);
+
+typedef struct {
+    double p;          /* two-sided */
+    Interval interval; /* the shifts, after - before, that the test does not reject at 5% */
+} RankTest;
+
+/* The Wilcoxon-Mann-Whitney test. It is exact up to 50 values a side; a tie counts against a
+ * difference. With too few values to reach 5%, there is no interval. */
+RankTest rank_test(Numbers before, Numbers after);
+
+/* Fisher's exact test, one-sided: the chance that the second group has `hits_b` hits or more if
+ * both groups have the same rate. */
+double fisher_rise(double hits_a, double size_a, double hits_b, double size_b);
+
+/* The two-sided tail of Student's t; with infinite `freedom`, of the normal distribution. */
+double student_p(double t, double freedom);
+
+/* The t whose two-sided tail is `p`. */
+double student_quantile(double p, double freedom);
+
+/* The largest of `p` that the Benjamini-Hochberg procedure accepts at the false discovery rate
+ * `rate`, or -1 if it accepts none. */
+double discovery_cutoff(Numbers p, double rate);
