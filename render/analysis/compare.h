@@ -64,7 +64,7 @@ typedef struct {
     Str name;        /* "p95", "mean", "max", "rate", "error-rate", "bytes-per-response" */
     double percent;  /* of a percentile; else NAN */
     bool is_latency; /* in milliseconds */
-    Numbers runs[SIDE_COUNT];
+    Values runs[SIDE_COUNT];
     Shift shift;
 } LoadChange;
 

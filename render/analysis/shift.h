@@ -31,7 +31,7 @@ typedef struct {
 } Shift;
 
 /* `threshold` is the least change that counts, as a fraction of the before median. */
-Shift shift_judge(Numbers before, Numbers after, double threshold);
+Shift shift_judge(Values before, Values after, double threshold);
 
 static inline bool shift_confirmed(const Shift *shift)
 {

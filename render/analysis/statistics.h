@@ -8,15 +8,12 @@
 typedef struct {
     const double *at;
     size_t len;
-} Numbers;
+} Values;
 
 /* Both ends are NAN when there is none. */
 typedef struct {
     double low, high;
 } Interval;
-
-/* NAN when there are no values. */
-double numbers_median(Numbers values);
 
 typedef struct {
     double p;          /* two-sided */
@@ -25,7 +22,7 @@ typedef struct {
 
 /* The Wilcoxon-Mann-Whitney test. It is exact up to 50 values a side; a tie counts against a
  * difference. With too few values to reach 5%, there is no interval. */
-RankTest rank_test(Numbers before, Numbers after);
+RankTest rank_test(Values before, Values after);
 
 /* Fisher's exact test, one-sided: the chance that the second group has `hits_b` hits or more if
  * both groups have the same rate. */
@@ -39,4 +36,4 @@ double student_quantile(double p, double freedom);
 
 /* The largest of `p` that the Benjamini-Hochberg procedure accepts at the false discovery rate
  * `rate`, or -1 if it accepts none. */
-double discovery_cutoff(Numbers p, double rate);
+double discovery_cutoff(Values p, double rate);
