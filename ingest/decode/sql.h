@@ -1,0 +1,42 @@
+/* The text of database statements: its tokens, its literals and its shape. Nothing here fails; a
+ * quote or comment that is never closed, as in a shortened statement, runs to the end. */
+#pragma once
+
+#include "base/buf.h"
+
+typedef enum {
+    SQL_POSTGRES, /* "x" is a name; there are E'x' and $tag$x$tag$ */
+    SQL_MYSQL,    /* "x" is a string, a backslash escapes, # starts a comment */
+    SQL_MONGO,    /* `find shop.orders {filter: {id: 7}}`: keys are names, values literals */
+} SqlDialect;
+
+/* The dialect of the statements in an artifact whose format is `format`. */
+SqlDialect sql_dialect(Str format);
+
+typedef enum {
+    SQL_SPACE,
+    SQL_COMMENT,
+    SQL_WORD,
+    SQL_QUOTED_NAME,
+    SQL_STRING,
+    SQL_NUMBER,
+    SQL_PARAMETER, /* ? or $1 */
+    SQL_SYMBOL,    /* one byte of punctuation */
+} SqlKind;
+
+typedef struct {
+    SqlKind kind;
+    Str text;
+} SqlToken;
+
+/* Removes and returns the first token of `rest`, which must not be empty. */
+SqlToken sql_take(Str *rest, SqlDialect dialect);
+
+/* Appends `text` with each literal as "?", and returns how many there were. What is quoted within
+ * a comment counts as one; a position in ORDER BY 1, and a sort direction, do not. */
+size_t sql_mask(Str text, SqlDialect dialect, Buf *masked);
+
+/* Replaces the contents of `shape` with a key that is equal for two statements when they differ
+ * only in literals, parameters, the length of a list of those, comments, spacing, quoting of names
+ * and case. A statement and its masked form have the same shape. The key is not for display. */
+void sql_fingerprint(Str text, SqlDialect dialect, Buf *shape);
