@@ -1,0 +1,85 @@
+/* V8's call tree and its samples, as .cpuprofile, .heapprofile and Chrome's traces hold them.
+ * Nodes may nest, list their children or name their parent, and may come in any order. */
+#pragma once
+
+#include "base/id_table.h"
+#include "formats/json_file.h"
+
+typedef struct {
+    Buf name, url;
+    uint32_t line, column;
+} V8CallFrame;
+
+/* A node whose closing brace has not come yet. */
+typedef struct {
+    uint32_t node;
+    V8CallFrame call;
+    int64_t id, parent_id;
+} V8OpenNode;
+
+/* Reads the nodes of any number of trees in one file. Start with `json` and `builder` set. */
+typedef struct {
+    Json *json;
+    Builder *builder;
+    Memo frames;
+    VEC(V8OpenNode) open;
+} V8Reader;
+
+typedef struct {
+    uint32_t frame;  /* NO_ID for "(root)" */
+    uint32_t parent; /* a row, or NO_ID */
+    int64_t weight;  /* `hitCount` or `selfSize` */
+} V8Node;
+
+/* A node that is known by its row, and a child or parent of it that is known by id. */
+typedef struct {
+    int64_t other_id;
+    uint32_t node;
+    bool other_is_child;
+} V8Link;
+
+/* All zero is an empty tree. */
+typedef struct {
+    VEC(V8Node) nodes;
+    VEC(V8Link) links;
+    IdTable rows;
+    uint32_t *stacks; /* after v8_tree_build: each row's stack, or NO_ID if a caller is missing */
+} V8Tree;
+
+/* Takes one node and any nested in it; or an array of such. */
+void v8_read_node(V8Reader *reader, V8Tree *tree);
+void v8_read_nodes(V8Reader *reader, V8Tree *tree);
+void v8_reader_free(V8Reader *reader);
+
+/* Makes a stack of each node, once all are read. Fails when they do not form a tree. */
+bool v8_tree_build(V8Tree *tree, Reading *reading);
+void v8_tree_free(V8Tree *tree);
+
+/* The stack of the node with `id`, or NO_ID. */
+uint32_t v8_tree_stack(const V8Tree *tree, int64_t id);
+
+/* Makes each node's weight the number of times that `ids` names it. */
+void v8_count_samples(V8Tree *tree, const Integers *ids, Reading *reading);
+
+/* Adds each node's weight to `metric`; as its count too, unless `counts` gives one for each row. */
+bool v8_add_weights(const V8Tree *tree, Reading *reading, uint32_t metric, const int64_t *counts);
+
+/* A CPU profile's samples. */
+typedef struct {
+    Integers ids;
+    Integers times; /* nanoseconds, one for each id, not always rising */
+    int64_t end;    /* when the last sample ends; if that is before it starts, it weighs nothing */
+    uint32_t labels;
+} V8Samples;
+
+/* Turns `times` from gaps, each before its sample, into times from `start`. */
+bool v8_sum_deltas(Integers *times, int64_t start, Reading *reading);
+
+/* Adds the samples to the metric "time". Each lasts until the next one in time. */
+bool v8_add_samples(const V8Tree *tree, const V8Samples *samples, Reading *reading);
+
+/* The DevTools protocol wraps a profile as {"result": {"profile": ...}}, and scripts often save
+ * it so. For sniffers, the first gives what is inside any wrapping. The second is json_key for
+ * the profile's members; `*depth` starts at 0. */
+Str v8_unwrapped(Str head);
+bool v8_profile_key(Json *json, size_t *depth, Str *key);
