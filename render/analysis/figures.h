@@ -47,7 +47,7 @@ typedef VEC(double) Numbers;
 double median_of(const double *values, size_t count);
 
 /* Whether the run's load result enters the group's medians. A profiled run does not, unless the
- * group has no other; nor do adjusted percentiles where there are also plain ones. */
+ * group has no other. */
 bool run_is_counted(const Group *group, const Run *run);
 
 /* One fact across the counted runs that hold it. */

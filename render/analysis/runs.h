@@ -13,12 +13,20 @@ typedef struct {
     Artifact *load;      /* the richest load result among them, or NULL */
 } Run;
 
+/* A load file, and the one that stands for its run: itself, unless it is a copy or a poorer form.
+ */
+typedef struct {
+    Artifact *file, *counted;
+} LoadForm;
+
+typedef VEC(LoadForm) LoadForms;
+
 /* Repeats under the same conditions. */
 typedef struct {
     Str label;     /* what sets it apart from the other groups; empty when it is the only one */
     VEC(Run) runs; /* without warm-ups */
     Artifacts artifacts; /* those of every run, and statistics that span several runs */
-    Artifacts all_loads; /* for `covers`: every load result read, warm-ups too, but no copies */
+    LoadForms all_loads; /* for `covers`: every load result read, in any group or none */
 } Group;
 
 /* A file that counts towards nothing: a warm-up, a copy, a poorer form of a load result. */
@@ -30,6 +38,7 @@ typedef struct {
 typedef struct {
     VEC(Group) groups;
     VEC(LeftOut) left_out;
+    LoadForms all_loads; /* the groups borrow this */
     Arena arena;
 } Grouping;
 
@@ -41,3 +50,6 @@ void grouping_free(Grouping *grouping);
 /* The only group. Fails, naming what differs, when `what` (a path, or "the inputs") spans several
  * or has none. */
 const Group *grouping_only(const Grouping *grouping, const char *what, Error *err);
+
+/* The run that `artifact` belongs to; NULL for statistics that span several. */
+const Run *group_run_of(const Group *group, const Artifact *artifact);

@@ -1,0 +1,26 @@
+/* Finds files that hold one measurement twice, so that it counts once. */
+#pragma once
+
+#include "model/artifact.h"
+
+typedef struct {
+    Artifact *original; /* the file that counts in its place; NULL when it counts itself */
+    const char *why;    /* a phrase that the original's path completes */
+} Copy;
+
+/* One Copy for each of `artifacts`, to be given to free(). */
+Copy *find_copies(const Artifacts *artifacts);
+
+/* Gives the richest form of each load result what only its other forms know: k6's text has the
+ * model and its summary the thresholds, but its points have neither. */
+void complete_load_forms(const Artifacts *artifacts);
+
+/* Go's heap and allocs profiles hold the same four counters, so only one of a pair may be pooled.
+ * True when another of `artifacts` speaks for `metric` in place of `artifact`. */
+bool profile_is_shadowed(const Artifacts *artifacts, const Artifact *artifact, Str metric);
+
+/* `path` without its last part; empty, or ending in a slash. */
+Str path_folder(Str path);
+
+/* The last part of `path` without its extension and any ".gz". */
+Str path_stem(Str path);
