@@ -67,5 +67,8 @@
 /* Latency points kept one by one; past it, percentiles come from a histogram. */
 #define BUDGET_EXACT_POINTS 2000000
 
+/* Steps in a load test's time series; past it, the steps double in length. */
+#define BUDGET_LOAD_STEPS 300
+
 /* Decimal places kept in a folded weight; further places are rounded off. */
 #define BUDGET_WEIGHT_PLACES 9

@@ -46,7 +46,7 @@ typedef struct {
     Percentiles percentiles; /* those that the tool reported, ascending */
     VEC(Threshold) thresholds;
 
-    /* Only from raw points: */
+    /* Only from raw points, except that wrk2's spectrum gives a coarser curve: */
     Percentiles curve;  /* every tenth of a percent and finer in the tail, ascending */
     double curve_error; /* the largest relative error of any percentile; 0 when exact */
     VEC(LatencyBin) histogram;
