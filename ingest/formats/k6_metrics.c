@@ -67,5 +67,7 @@ bool k6_finish(Reading *reading)
         artifact_caveat(reading->artifact, "no-http-requests",
                         "This k6 result holds no HTTP requests, so it gives no latency. Only "
                         "http_req_duration is read: check that the script reached the service.");
-    return load_finish(reading, run->requests);
+    /* k6 times a request that never connected as 0. */
+    bool none_connected = run->errors == run->requests && run->max_ms == 0;
+    return load_finish(reading, none_connected ? 0 : run->requests);
 }

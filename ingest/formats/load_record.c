@@ -27,6 +27,12 @@ void load_set_target_rate(Reading *reading, double rate, Origin origin)
     artifact_set(artifact, STR("rate"), arena_printf(&artifact->arena, "%.10g", rate), origin);
 }
 
+void load_set_url(Reading *reading, Str url)
+{
+    if (url.len > 0)
+        artifact_set(reading->artifact, STR("url"), url, ORIGIN_FILE);
+}
+
 bool load_add_percentile(Reading *reading, double percent, double ms)
 {
     LoadRun *run = reading->artifact->load;
@@ -36,6 +42,12 @@ bool load_add_percentile(Reading *reading, double percent, double ms)
     if (run->percentiles.len > LIMIT_PERCENTILES)
         return fail_file(reading, "lists more percentiles than the limit of %d", LIMIT_PERCENTILES);
     return true;
+}
+
+bool load_fail_second_result(Reading *reading, uint64_t line)
+{
+    return fail(reading->err, where_line(reading->in->path, line),
+                "a second result starts here; save each run in its own file");
 }
 
 static bool check_figure(Reading *reading, const char *name, double value)
@@ -69,6 +81,9 @@ static bool check_figures(Reading *reading, const LoadRun *run)
     vec_each (point, &run->percentiles)
         if (!check_figure(reading, "a percentile", point->ms))
             return false;
+    vec_each (point, &run->curve)
+        if (!check_figure(reading, "a percentile", point->ms))
+            return false;
     if (run->errors > run->requests)
         return fail_file(reading, "counts %.0f errors in only %.0f requests", run->errors,
                          run->requests);
@@ -80,7 +95,7 @@ bool load_finish(Reading *reading, double timed)
     LoadRun *run = reading->artifact->load;
     if (timed == 0) {
         run->min_ms = run->mean_ms = run->max_ms = NAN;
-        run->percentiles.len = 0;
+        run->percentiles.len = run->curve.len = run->histogram.len = run->series.len = 0;
         run->adjusted = false;
     }
     if (run->duration_s == 0)

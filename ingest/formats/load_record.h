@@ -11,9 +11,21 @@ LoadRun *load_begin(Reading *reading, const char *tool);
 void load_set_model(Reading *reading, LoadModel model, Origin origin);
 void load_set_target_rate(Reading *reading, double rate, Origin origin);
 
+/* Records the address under test as the provenance key `url`, unless it is empty. */
+void load_set_url(Reading *reading, Str url);
+
+/* Whether a response with this HTTP status failed, by the rule that k6 and wrk share. */
+static inline bool load_status_failed(double status)
+{
+    return status >= 400;
+}
+
 /* Records a percentile, unless `ms` is NAN or `percent` is not within 0 to 100. Fails past
  * LIMIT_PERCENTILES. */
 bool load_add_percentile(Reading *reading, double percent, double ms);
+
+/* Refuses a file that holds a second run from `line` on: its figures belong in no one record. */
+bool load_fail_second_result(Reading *reading, uint64_t line);
 
 /* Ends the record. `timed` is how many requests the latency figures cover, or NAN. It gives the
  * achieved rate where the reader has set none, and when it is 0, the latency figures are removed.
