@@ -50,6 +50,13 @@
 #define LIMIT_THRESHOLDS 10000
 #define LIMIT_THRESHOLD_NAME KIB(4)
 
+/* Bytes in a write-up, and its blocks and spans: a long one has 50 KiB and 5,000. */
+#define LIMIT_WRITEUP MIB(2)
+#define LIMIT_WRITEUP_PARTS 500000
+
+/* Bytes of the images that one write-up embeds. */
+#define LIMIT_IMAGES MIB(32)
+
 /* Backtracking steps for one match of one pattern. */
 #define LIMIT_PATTERN_WORK 2000000
 
