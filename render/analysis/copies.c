@@ -5,21 +5,7 @@
 #include "base/map.h"
 #include "base/names.h"
 #include "base/number.h"
-
-Str path_folder(Str path)
-{
-    return str_head(path, path.len - str_basename(path).len);
-}
-
-Str path_stem(Str path)
-{
-    Str name = str_basename(path);
-    str_eat_end(&name, ".gz");
-    size_t dot = str_find_last_char(name, '.');
-    bool has_extension =
-        dot != STR_NOWHERE && dot > 0 && dot + 1 < name.len && is_letter(name.ptr[dot + 1]);
-    return has_extension ? str_head(name, dot) : name;
-}
+#include "base/path.h"
 
 static bool same_folder(const Artifact *a, const Artifact *b)
 {

@@ -18,9 +18,3 @@ void complete_load_forms(const Artifacts *artifacts);
 /* Go's heap and allocs profiles hold the same four counters, so only one of a pair may be pooled.
  * True when another of `artifacts` speaks for `metric` in place of `artifact`. */
 bool profile_is_shadowed(const Artifacts *artifacts, const Artifact *artifact, Str metric);
-
-/* `path` without its last part; empty, or ending in a slash. */
-Str path_folder(Str path);
-
-/* The last part of `path` without its extension and any ".gz". */
-Str path_stem(Str path);

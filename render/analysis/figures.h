@@ -82,6 +82,9 @@ double load_shortfall(const LoadRun *run);
 /* A shortfall of over 5%. */
 bool load_missed_rate(const LoadRun *run);
 
+/* Appends a sentence on how the load result fell short. */
+void describe_shortfall(const Artifact *load, Buf *text);
+
 /* Each says whether the load result passes one rule; if not, and `why` is not NULL, appends whole
  * sentences that give the cause and the exact remedy. They are the rules `closed-model` and
  * `no-command`. */
@@ -109,6 +112,9 @@ typedef struct {
 /* `group` may be narrower than what was read: `covers` also reaches warm-ups and other groups. */
 Divisor divisor_of(const Group *group, const Artifact *artifact);
 void divisor_free(Divisor *divisor);
+
+/* Appends the texts of known divisors, as a list. */
+void describe_divisors(const Divisor *divisors, size_t count, Buf *text);
 
 /* A view's profiles against their divisors, pooled. A function's weight ÷ `requests` is its cost
  * per request. */
@@ -139,7 +145,7 @@ typedef struct {
     /* By repeat. A repeat that does not list the statement has zero calls, unless its list is
      * partial: then they are unknown. */
     QueryNumbers *repeats;
-    bool n_plus_one; /* a candidate: a read by key that runs several times for each request */
+    bool n_plus_one; /* a candidate: it runs by key, twice or more for each request */
 } StatementFigure;
 
 typedef struct {

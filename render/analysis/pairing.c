@@ -1,10 +1,10 @@
 #include "analysis/pairing.h"
 
-#include "analysis/copies.h"
 #include "base/buf.h"
 #include "base/map.h"
 #include "base/names.h"
 #include "base/number.h"
+#include "base/path.h"
 #include "base/sort.h"
 
 /* Names that no one gives to repeats. A word counts only when the paths hold its opposite too. */
@@ -136,7 +136,7 @@ static Str shared_folder(const Artifacts *artifacts)
     Str shared = artifacts->len ? path_folder(artifacts->at[0]->path) : STR("");
     vec_each (artifact, artifacts)
         while (!str_equal(str_head((*artifact)->path, shared.len), shared))
-            shared = path_folder(str_head(shared, shared.len - 1));
+            shared = path_parent(shared);
     return shared;
 }
 

@@ -53,3 +53,5 @@ const Group *grouping_only(const Grouping *grouping, const char *what, Error *er
 
 /* The run that `artifact` belongs to; NULL for statistics that span several. */
 const Run *group_run_of(const Group *group, const Artifact *artifact);
+
+bool run_has_profile(const Run *run);

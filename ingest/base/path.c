@@ -1,0 +1,60 @@
+#include "base/path.h"
+
+#include <fnmatch.h>
+
+#include "base/arena.h"
+
+Str path_folder(Str path)
+{
+    return str_head(path, path.len - str_basename(path).len);
+}
+
+Str path_parent(Str folder)
+{
+    return folder.len ? path_folder(str_head(folder, folder.len - 1)) : folder;
+}
+
+Str path_stem(Str path)
+{
+    Str name = str_basename(path);
+    str_eat_end(&name, ".gz");
+    size_t dot = str_find_last_char(name, '.');
+    bool has_extension =
+        dot != STR_NOWHERE && dot > 0 && dot + 1 < name.len && is_letter(name.ptr[dot + 1]);
+    return has_extension ? str_head(name, dot) : name;
+}
+
+bool path_matches(Str path, Str glob)
+{
+    str_eat(&glob, "./");
+    Str folder = path_folder(path);
+    for (size_t i = 0; i < glob.len; i++)
+        if (glob.ptr[i] == '/')
+            folder = path_parent(folder);
+    Str end = str_from(path, folder.len);
+
+    Arena scratch = {0};
+    const char *pattern = arena_copy(&scratch, glob).ptr;
+    bool matches = str_equal(end, glob) ||
+                   fnmatch(pattern, arena_copy(&scratch, end).ptr, FNM_PATHNAME) == 0 ||
+                   (str_eat_end(&end, ".gz") &&
+                    fnmatch(pattern, arena_copy(&scratch, end).ptr, FNM_PATHNAME) == 0);
+    arena_free(&scratch);
+    return matches;
+}
+
+static bool separates_globs(char c)
+{
+    return c == ',' || is_space(c);
+}
+
+static bool is_in_glob(char c)
+{
+    return !separates_globs(c);
+}
+
+Str take_glob(Str *list)
+{
+    str_take_while(list, separates_globs);
+    return str_take_while(list, is_in_glob);
+}
