@@ -31,20 +31,30 @@ static Match sniff(Str head)
     return opens && str_has(head, "Slowest:") ? MATCH_YES : MATCH_NO;
 }
 
+/* Among oha's units are "10 sec" and "10 min", as in "1.2040 10 sec". */
 static bool read_time(Hey *hey, Str text, double *ms)
 {
-    return load_parse_time(text, ms) || load_fail_expected(hey->reading, "a time", text);
+    Str unit = text;
+    double number;
+    if (!parse_double(str_take_word(&unit), &number) || !str_starts(unit, " 10 ")) {
+        unit = text;
+        number = 1;
+    }
+    if (!load_parse_time(unit, ms))
+        return load_fail_expected(hey->reading, "a time", text);
+    *ms *= number;
+    return true;
 }
 
+/* It has four decimals, of a unit that only oha makes longer than a second. */
 static bool read_duration(Hey *hey, Str text)
 {
-    double ms, unit_ms = 1000;
+    double ms;
     if (!read_time(hey, text, &ms))
         return false;
-    if (str_ends(text, "min") || str_ends(text, "hr"))
-        unit_ms = 3600e3;
     hey->run->duration_s = ms / 1000;
-    hey->duration_step_s = unit_ms / 1e7;
+    bool has_long_unit = str_has(text, " 10 ") || str_ends(text, "min") || str_ends(text, "hr");
+    hey->duration_step_s = (has_long_unit ? 3600 : 1) * 1e-4;
     return true;
 }
 

@@ -10,7 +10,8 @@ static Match sniff(Str head)
 {
     if (document_has_key(head, "root_group") || document_has_key(head, "setup_data"))
         return MATCH_YES;
-    bool has_metrics = document_has_key(head, "metrics") || document_has_key(head, "results");
+    bool has_metrics = document_has_key(head, "metrics") ||
+                       (document_has_key(head, "results") && str_has(head, "\"contains\""));
     bool is_k6 = has_metrics && (str_has(head, "\"http_req_duration\"") ||
                                  str_has(head, "\"iteration_duration\""));
     return is_k6 ? MATCH_YES : MATCH_NO;
