@@ -57,6 +57,15 @@
 /* Bytes of the images that one write-up embeds. */
 #define LIMIT_IMAGES MIB(32)
 
+/* Levels of structs within one JFR value: the JDK's own types have two. */
+#define LIMIT_JFR_NESTING 32
+
+/* Times over that a JFR chunk's bytes are decoded: real chunks need fewer than ten. */
+#define LIMIT_JFR_REREADS 256
+
+/* Attributes on one XML element: libxml2 compares every pair of them. */
+#define LIMIT_XML_ATTRIBUTES 4096
+
 /* Backtracking steps for one match of one pattern. */
 #define LIMIT_PATTERN_WORK 2000000
 
