@@ -31,6 +31,9 @@
 /* Metrics in one profile: perf records a handful of events, or a few hundred tracepoints. */
 #define LIMIT_METRICS 1024
 
+/* Bytes in the name or the unit of a pprof sample type or a speedscope profile's metric. */
+#define LIMIT_METRIC_NAME KIB(1)
+
 /* Label keys in one profile, and so on one sample. */
 #define LIMIT_LABEL_KEYS 256
 

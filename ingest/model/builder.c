@@ -104,6 +104,15 @@ uint32_t builder_frame(Builder *builder, FrameInfo frame)
                                 source == function.file ? NO_NAME : source, frame.line});
 }
 
+uint32_t builder_frame_at(Builder *builder, uint32_t frame, uint32_t line)
+{
+    if (line == 0 || !check_size(builder))
+        return frame;
+    Frame moved = builder->stacks.frames.at[frame];
+    moved.line = line;
+    return stacks_frame(&builder->stacks, moved);
+}
+
 uint32_t builder_child(Builder *builder, uint32_t parent, uint32_t frame)
 {
     return check_size(builder) ? trie_child(&builder->stacks.tree, parent, frame) : TRIE_ROOT;

@@ -53,6 +53,9 @@ void builder_rescale(Builder *builder, uint32_t metric, int places);
  * name is an anonymous function. */
 uint32_t builder_frame(Builder *builder, FrameInfo frame);
 
+/* The same frame at another line, for one hash. Line 0 changes nothing. */
+uint32_t builder_frame_at(Builder *builder, uint32_t frame, uint32_t line);
+
 /* The stack that is `parent`, or TRIE_ROOT, calling `frame`. For formats that hold a tree. */
 uint32_t builder_child(Builder *builder, uint32_t parent, uint32_t frame);
 

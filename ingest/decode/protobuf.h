@@ -1,0 +1,53 @@
+/* The wire format of protocol buffers, read in place:
+ *
+ *     Proto message = {bytes};
+ *     for (ProtoField field; proto_next(&message, &field);)
+ *         ...
+ *     if (message.rest.len > 0)
+ *         ... damaged, at message.rest.ptr
+ */
+#pragma once
+
+#include "base/buf.h"
+
+typedef enum { WIRE_VARINT = 0, WIRE_FIXED64 = 1, WIRE_BYTES = 2, WIRE_FIXED32 = 5 } WireType;
+
+typedef struct {
+    Str rest;
+} Proto;
+
+typedef struct {
+    uint64_t number;
+    WireType type;
+    uint64_t value; /* of a varint; else 0 */
+    /* The content. A lone varint's is its encoding, so that a repeated integer reads the same
+     * whether or not it was packed. */
+    Str bytes;
+} ProtoField;
+
+/* Takes a varint. False, taking nothing, when it is cut off or longer than ten bytes. */
+static inline bool proto_varint(Str *rest, uint64_t *value)
+{
+    uint64_t sum = 0;
+    for (size_t i = 0; i < rest->len && i < 10; i++) {
+        unsigned char byte = (unsigned char)rest->ptr[i];
+        sum |= (uint64_t)(byte & 0x7F) << 7 * i;
+        if (byte < 0x80) {
+            *rest = (Str){rest->ptr + i + 1, rest->len - i - 1};
+            *value = sum;
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Takes a field. False at the end, and at a field that is malformed or cut off. */
+bool proto_next(Proto *message, ProtoField *field);
+
+/* Sets `values[n]` to the varint in field n, or 0, for each n below `count`. Passes over every
+ * other field. False if the message is malformed. */
+bool proto_scalars(Str message, uint64_t *values, size_t count);
+
+/* Each appends a field. A number that is 0 is left out, which means the same. */
+void proto_add_number(Buf *message, unsigned field, uint64_t value);
+void proto_add_bytes(Buf *message, unsigned field, Str bytes);

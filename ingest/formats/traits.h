@@ -1,0 +1,18 @@
+/* What the model knows of a metric or a function, but pprof and speedscope files have no field
+ * for. `convert` writes it as words, where other programs pass over it, and the readers take it
+ * back, so that nothing is lost between one merge and the next. Unknown words are ignored. */
+#pragma once
+
+#include "model/identity.h"
+#include "model/profile.h"
+
+/* Appends words such as "wall counted places=3": all of `metric` but its name and unit. */
+void traits_of_metric(const MetricInfo *metric, Buf *words);
+void traits_to_metric(Str words, MetricInfo *metric);
+
+/* Appends words such as "jit anonymous column=12": a function's flags and start column. */
+void traits_of_function(const Function *function, Buf *words);
+void traits_to_frame(Str words, FrameInfo *frame);
+
+/* Whether `words`, which spaces separate, hold `word`. */
+bool traits_have(Str words, const char *word);
