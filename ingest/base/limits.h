@@ -69,6 +69,9 @@
 /* Attributes on one XML element: libxml2 compares every pair of them. */
 #define LIMIT_XML_ATTRIBUTES 4096
 
+/* Settings in one evidence.ini, in one write-up, or on the command line. */
+#define LIMIT_SETTINGS 10000
+
 /* Backtracking steps for one match of one pattern. */
 #define LIMIT_PATTERN_WORK 2000000
 

@@ -41,7 +41,8 @@ bool settings_add_block(Settings *settings, Str text, Where start, Evidence *evi
 bool settings_apply(Settings *settings, Artifact *artifact, const char *root, bool to_cwd,
                     Evidence *evidence, Error *err);
 
-/* Warns of each --set GLOB and block section that matched no capture. Call it once, at the end. */
+/* Warns of each --set GLOB and block section that matched no capture, and sets
+ * `covers-unread` where `covers` names a file that was not read. Call it once, at the end. */
 void settings_warn_unused(const Settings *settings, Evidence *evidence);
 
 void settings_free(Settings *settings);
