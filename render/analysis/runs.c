@@ -7,14 +7,6 @@
 #include "base/buf.h"
 #include "base/map.h"
 
-/* How the load was applied. */
-typedef struct {
-    Str tool; /* empty when there was no load */
-    LoadModel model;
-    double rate;
-    bool rate_is_guessed, adjusted;
-} LoadSetup;
-
 typedef struct {
     Conditions conditions;
     LoadSetup setup;
@@ -28,7 +20,7 @@ static bool is_tool_name_char(char c)
     return c != '@' && !is_space(c);
 }
 
-static LoadSetup setup_of(const Artifact *load)
+LoadSetup load_setup_of(const Artifact *load)
 {
     if (!load)
         return (LoadSetup){.rate = NAN};
@@ -60,7 +52,7 @@ static bool conditions_equal(const Conditions *a, const Conditions *b)
 static void add_to_draft(Drafts *drafts, const PairedRuns *runs, uint32_t id)
 {
     const PairedRun *paired = &runs->at[id];
-    LoadSetup setup = setup_of(paired->run.load);
+    LoadSetup setup = load_setup_of(paired->run.load);
     vec_each (draft, drafts) {
         if (!conditions_equal(&draft->conditions, &paired->conditions) ||
             !setups_agree(&draft->setup, &setup))
@@ -158,7 +150,7 @@ static void label_groups(Grouping *grouping, const Drafts *drafts)
     free(values);
 }
 
-bool run_has_profile(const Run *run)
+static bool holds_a_profile(const Run *run)
 {
     vec_each (artifact, &run->artifacts)
         if (artifact_kind(*artifact) == KIND_PROFILE)
@@ -174,7 +166,7 @@ static void add_group(Grouping *grouping, const Draft *draft, PairedRuns *runs)
         vec_each (artifact, &run->artifacts)
             vec_push(&group.artifacts, *artifact);
         /* Statistics beside several load results are no run of their own. */
-        if (run->load || draft->setup.tool.len == 0 || run_has_profile(run)) {
+        if (run->load || draft->setup.tool.len == 0 || holds_a_profile(run)) {
             vec_push(&group.runs, *run);
             run->artifacts = (Artifacts){0};
         }
