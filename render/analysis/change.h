@@ -36,3 +36,6 @@ const char *change_name(Change change);
 /* (after - before) / before as "+41.2%", or from tenfold as "×12.5"; empty when `before` is 0 or
  * either is unknown. */
 Spelled spell_relative(double before, double after);
+
+/* Puts the sign of `value` before `magnitude`, the spelling of its absolute value: "+1.2 ms". */
+Spelled spell_signed(double value, Spelled magnitude);

@@ -4,9 +4,9 @@
 #pragma once
 
 #include "analysis/change.h"
-#include "analysis/runs.h"
+#include "analysis/figures.h"
+#include "analysis/match.h"
 #include "analysis/shift.h"
-#include "analysis/view.h"
 
 #define DEFAULT_THRESHOLD 0.05
 #define DEFAULT_PERCENTILE 95.0
@@ -42,6 +42,9 @@ typedef struct {
     double threshold;     /* the least change that counts, as a fraction */
     double percentile;    /* the one that the verdict rests on, or else the nearest higher one */
     Basis basis;
+    bool two_columns;  /* both groups are one two-column folded file */
+    bool swap_columns; /* its first column is the after side */
+    bool exact_names;  /* functions are not matched across builds */
     const Waiver *waivers;
     size_t waiver_count;
 } CompareOptions;
@@ -57,15 +60,13 @@ typedef struct {
 
 typedef VEC(Reason) Reasons;
 
-typedef enum { BEFORE, AFTER, SIDE_COUNT } Side;
-
 /* One figure of the load results. */
 typedef struct {
-    Str name;        /* "p95", "mean", "max", "rate", "error-rate", "bytes-per-response" */
-    double percent;  /* of a percentile; else NAN */
-    bool is_latency; /* in milliseconds */
+    Str name; /* as in citations: "p95", "mean", "rate", "error-rate", ... */
+    LoadFact fact;
     Values runs[SIDE_COUNT];
     Shift shift;
+    Verdict verdict; /* of a latency: what the verdict would be on this figure alone */
 } LoadChange;
 
 /* One run's part in a comparison of profiles. */
@@ -74,7 +75,6 @@ typedef struct {
     Cost whole;
     double duration_s; /* NAN when unknown */
     double divisor;    /* on the basis */
-    Str divisor_file;  /* the load result that counted the requests; else empty */
 } ProfiledRun;
 
 typedef struct {
@@ -92,14 +92,17 @@ typedef struct {
     bool present; /* both sides have a like metric; otherwise nothing below is set */
     ProfileSide sides[SIDE_COUNT];
     uint32_t *function_map; /* the function that each is counted as, by id */
+    Matching matching;      /* owns that map */
     MetricInfo metric;      /* for spelling costs on the basis */
     Basis basis;
     Str basis_text; /* "CPU time per request" */
     Str basis_note; /* sentences: the divisors and their files, or how the scale was found */
-    bool tested;    /* false when single runs have no sample counts */
+    bool tested;    /* false without sample counts or repeats, or with too few samples */
+    bool counted;   /* the test had sample counts */
     CostChange whole;
-    double scale_change; /* how much larger the after runs are by the majority; a fraction or NAN */
-    double detectable;   /* the least self cost, on the basis, that a confirmed change can have */
+    double size_change; /* how much larger the after runs are, which the basis hides; else NAN */
+    /* The least growth that could be confirmed: in any function, and in one that holds a tenth. */
+    double detectable, detectable_in_tenth;
     /* Confirmed changes of self cost first, and within each part the largest difference first. */
     VEC(FunctionChange) functions;
     uint32_t *row_of; /* each function's place in `functions`, by id, or NO_ID */
@@ -107,7 +110,9 @@ typedef struct {
 
 typedef struct {
     Str query;
-    CostChange calls, time_ms, rows;
+    Str query_before; /* as the before side wrote it, which may differ in literals and spacing */
+    QueryNumbers medians[SIDE_COUNT];
+    CostChange calls, time_ms, rows; /* medians, per request or per run */
     Change change; /* that of the time if it is confirmed, else that of the calls */
 } StatementChange;
 
@@ -116,6 +121,7 @@ typedef struct {
     bool per_request; /* otherwise the figures are per run */
     Str basis_note;   /* sentences: the divisors and their files, or what would give them */
     StatementChange whole;
+    bool tested;
     VEC(StatementChange) statements; /* confirmed changes first, then by difference in time */
 } StatementComparison;
 
@@ -163,6 +169,15 @@ const StatementChange *comparison_statement(const Comparison *comparison, Str qu
 
 /* "NO-CHANGE", ... */
 const char *verdict_name(Verdict verdict);
+
+/* Whether a comparison can give a reason with this code, so that it can be waived. */
+bool reason_code_exists(Str code);
+
+/* The name of the profile metric of one side; empty when it has none. */
+static inline Str comparison_metric(const Comparison *comparison, Side side)
+{
+    return comparison->profiles.sides[side].view.metric.name;
+}
 
 /* "request", "work", "majority", "total" or "share", and back. */
 const char *basis_name(Basis basis);

@@ -23,6 +23,8 @@ typedef struct {
     ShiftFinding finding;
     double before, after; /* medians */
     double band;          /* the furthest that a before run lies from its median */
+    double margin;        /* the noise that was allowed for: the band, or the rank test's */
+    double deviation;     /* the standard deviation of a run, pooled over both sides */
     bool overlap;
     bool ranked;       /* judged by the rank test, not by the band and the overlap */
     double p;          /* of the rank test, two-sided */
@@ -32,6 +34,9 @@ typedef struct {
 
 /* `threshold` is the least change that counts, as a fraction of the before median. */
 Shift shift_judge(Values before, Values after, double threshold);
+
+/* About how many runs a side would settle a shift that is noisy or may have risen. */
+double shift_runs_needed(const Shift *shift, double threshold);
 
 static inline bool shift_confirmed(const Shift *shift)
 {

@@ -1,6 +1,7 @@
 /* The statistical tests behind comparisons. They know nothing of profiles or load tests. */
 #pragma once
 
+#include <math.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -15,9 +16,17 @@ typedef struct {
     double low, high;
 } Interval;
 
+#define NO_INTERVAL ((Interval){NAN, NAN})
+
+/* The two things compared. */
+typedef enum { BEFORE, AFTER, SIDE_COUNT } Side;
+
+#define each_side(side) for (Side side = BEFORE; (side) < SIDE_COUNT; (side)++)
+
 typedef struct {
     double p;          /* two-sided */
     Interval interval; /* the shifts, after - before, that the test does not reject at 5% */
+    Interval bounds;   /* each end holds by itself at 95%, which makes a 90% interval */
 } RankTest;
 
 /* The Wilcoxon-Mann-Whitney test. It is exact up to 50 values a side; a tie counts against a
