@@ -5,8 +5,8 @@ typedef struct {
     Str rest;
     SqlDialect dialect;
     SqlToken last, second_last; /* not counting spaces and comments */
-    bool in_order;              /* within ORDER BY or GROUP BY, or MongoDB's sort or projection */
-    size_t depth;               /* of parentheses, within that clause */
+    bool in_order; /* within ORDER BY or GROUP BY, or MongoDB's sort, projection or join */
+    size_t depth;  /* of parentheses, within that clause */
 } Scanner;
 
 static bool is_one_of(Str word, const char *list)
@@ -31,11 +31,14 @@ static Str unquoted(SqlToken token)
 
 static bool is_structure(const Scanner *scanner, SqlToken token)
 {
+    if (token.kind != SQL_NUMBER && token.kind != SQL_STRING)
+        return false;
     bool is_small = token.kind == SQL_NUMBER && token.text.len <= 2;
     if (scanner->dialect != SQL_MONGO)
         return is_small && scanner->in_order && scanner->depth == 0 &&
                is_one_of(scanner->last.text, "by ,");
-    return scanner->in_order && is_small;
+    return scanner->in_order && (is_small || is_one_of(unquoted(scanner->second_last),
+                                                       "from localfield foreignfield as"));
 }
 
 static void follow_clause(Scanner *scanner, SqlToken token)
@@ -43,9 +46,9 @@ static void follow_clause(Scanner *scanner, SqlToken token)
     Str text = unquoted(token);
     if (scanner->dialect == SQL_MONGO) {
         if (str_is(text, "{") || str_is(text, "}"))
-            scanner->in_order =
-                str_is(text, "{") && is_one_of(unquoted(scanner->second_last),
-                                               "sort $sort projection $project fields hint");
+            scanner->in_order = str_is(text, "{") &&
+                                is_one_of(unquoted(scanner->second_last),
+                                          "sort $sort projection $project fields hint $lookup");
     } else if (token.kind == SQL_WORD && str_is_caseless(text, "by")) {
         scanner->in_order = is_one_of(scanner->last.text, "order group");
         scanner->depth = 0;
@@ -58,7 +61,7 @@ static void follow_clause(Scanner *scanner, SqlToken token)
     }
 }
 
-/* The next token; a number that is part of the structure comes as a word. */
+/* The next token; a literal that is part of the structure comes as a word. */
 static SqlToken scan(Scanner *scanner)
 {
     SqlToken token = sql_take(&scanner->rest, scanner->dialect);

@@ -12,6 +12,23 @@ QuerySet *statements_begin(Reading *reading, const char *tool);
 /* Fails, naming the limit, when no statement may be added to `count` others. */
 bool statements_have_room(Reading *reading, size_t count);
 
+/* Adds a caveat when even the fastest statement is slow enough to suggest that the server logged
+ * only slow ones. `remedy` says how to log them all. */
+void statements_note_threshold(Artifact *artifact, double fastest_ms, const char *remedy);
+
+#define MYSQL_LOG_ALL "Record again with long_query_time = 0."
+
+#define DIGEST_NOT_BY_STATEMENT \
+    "the digest is not grouped by statement; run pt-query-digest without --group-by"
+
+/* Adds a caveat for what pt-query-digest's --limit left out, once the set's omitted figures are
+ * filled in. */
+void statements_note_digest_limit(Artifact *artifact);
+
+/* The rows that a MySQL statement returned or changed. Only some servers log `affected`, so it may
+ * be NAN, and then so is the result for a statement that writes. */
+double statements_mysql_rows(Str query, double sent, double affected);
+
 /* True for a count or a time that a database could report. Sums of these stay finite. */
 static inline bool is_plausible_figure(double figure)
 {
