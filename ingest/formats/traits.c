@@ -12,7 +12,7 @@ static const struct {
     {FUNCTION_RUNTIME, "runtime"},
 };
 
-static void add_word(Buf *words, bool applies, const char *word)
+void traits_add(Buf *words, bool applies, const char *word)
 {
     if (applies)
         buf_printf(words, "%s%s", words->len > 0 ? " " : "", word);
@@ -20,7 +20,7 @@ static void add_word(Buf *words, bool applies, const char *word)
 
 static void add_number(Buf *words, const char *prefix, uint32_t number)
 {
-    add_word(words, number > 0, prefix);
+    traits_add(words, number > 0, prefix);
     if (number > 0)
         buf_printf(words, "%u", number);
 }
@@ -46,12 +46,12 @@ static uint32_t number_after(Str words, const char *prefix, uint32_t most)
 
 void traits_of_metric(const MetricInfo *metric, Buf *words)
 {
-    add_word(words, metric->clock == CLOCK_CPU, "cpu");
-    add_word(words, metric->clock == CLOCK_WALL, "wall");
-    add_word(words, metric->counted, "counted");
-    add_word(words, metric->guessed, "guessed");
-    add_word(words, metric->traced, "traced");
-    add_word(words, metric->snapshot, "snapshot");
+    traits_add(words, metric->clock == CLOCK_CPU, "cpu");
+    traits_add(words, metric->clock == CLOCK_WALL, "wall");
+    traits_add(words, metric->counted, "counted");
+    traits_add(words, metric->guessed, "guessed");
+    traits_add(words, metric->traced, "traced");
+    traits_add(words, metric->snapshot, "snapshot");
     add_number(words, "places=", (uint32_t)metric->places);
 }
 
@@ -70,7 +70,7 @@ void traits_to_metric(Str words, MetricInfo *metric)
 void traits_of_function(const Function *function, Buf *words)
 {
     for (size_t i = 0; i < COUNT_OF(function_words); i++)
-        add_word(words, function->flags & function_words[i].flag, function_words[i].word);
+        traits_add(words, function->flags & function_words[i].flag, function_words[i].word);
     add_number(words, "column=", function->column);
 }
 

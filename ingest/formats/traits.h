@@ -14,5 +14,11 @@ void traits_to_metric(Str words, MetricInfo *metric);
 void traits_of_function(const Function *function, Buf *words);
 void traits_to_frame(Str words, FrameInfo *frame);
 
+/* Says that the one line that a speedscope frame has room for is where the function starts. */
+#define TRAIT_LINE_IS_START "start"
+
+/* Appends `word` if it `applies`. */
+void traits_add(Buf *words, bool applies, const char *word);
+
 /* Whether `words`, which spaces separate, hold `word`. */
 bool traits_have(Str words, const char *word);

@@ -268,6 +268,12 @@ bool builder_add(Builder *builder, uint32_t metric, Sample sample)
     return store(builder, metric, sample);
 }
 
+void builder_extend(Builder *builder, int64_t time)
+{
+    if (builder->first_time <= time && time <= FURTHEST_TIME)
+        note_time(builder, time);
+}
+
 static void merge_label_keys(Builder *builder, const Builder *other)
 {
     Stacks *stacks = &builder->stacks;

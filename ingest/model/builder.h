@@ -71,6 +71,9 @@ uint32_t builder_label(Builder *builder, uint32_t labels, Str key, Str value);
  * TRIE_ROOT goes under "[no stack]". False once the builder has failed. */
 bool builder_add(Builder *builder, uint32_t metric, Sample sample);
 
+/* Says that a sample which was added lasted until `time`, and so did the profile. */
+void builder_extend(Builder *builder, int64_t time);
+
 /* Adds everything in `other`, which read another part of the same file. */
 void builder_merge(Builder *builder, const Builder *other);
 
