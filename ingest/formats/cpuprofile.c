@@ -109,8 +109,7 @@ static bool read_profile(Reading *reading)
         ok = timed ? add_timed(&profile, reading) : add_counted(&profile, reading);
     }
     v8_tree_free(&profile.tree);
-    vec_free(&profile.samples.ids);
-    vec_free(&profile.samples.times);
+    v8_samples_free(&profile.samples);
     vec_free(&profile.deltas);
     vec_free(&profile.start);
     vec_free(&profile.end);

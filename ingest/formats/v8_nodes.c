@@ -1,9 +1,6 @@
 /* The half of v8_tree.h that reads JSON. */
 #include "formats/v8_tree.h"
 
-/* Stands for the id of a node that has none, as in heap profiles before V8 7.2. */
-#define NO_NODE_ID INT64_MIN
-
 /* Inside `callFrame`, positions count from 0. Old profiles put them in the node, from 1. */
 static void read_call_member(Json *json, Str key, V8CallFrame *call, int first)
 {
@@ -44,11 +41,11 @@ static void open_node(V8Reader *reader, V8Tree *tree, size_t depth)
         vec_push(&reader->open, (V8OpenNode){0});
     V8OpenNode *open = &reader->open.at[depth];
     open->node = (uint32_t)tree->nodes.len;
-    open->id = open->parent_id = NO_NODE_ID;
+    open->parent_id = V8_NO_ID;
     open->call.name.len = open->call.url.len = 0;
     open->call.line = open->call.column = 0;
     json_has_room(reader->json, tree->nodes.len, "nodes");
-    vec_push(&tree->nodes, (V8Node){.parent = depth > 0 ? open[-1].node : NO_ID});
+    vec_push(&tree->nodes, (V8Node){.id = V8_NO_ID, .parent = depth > 0 ? open[-1].node : NO_ID});
     json_object(reader->json);
 }
 
@@ -61,10 +58,8 @@ static void add_link(Json *json, V8Tree *tree, V8Link link)
 static void close_node(V8Reader *reader, V8Tree *tree, V8OpenNode *open)
 {
     tree->nodes.at[open->node].frame = frame_of(reader, &open->call);
-    if (open->parent_id != NO_NODE_ID)
+    if (open->parent_id != V8_NO_ID)
         add_link(reader->json, tree, (V8Link){open->parent_id, open->node, false});
-    if (open->id != NO_NODE_ID && !id_table_add(&tree->rows, (uint64_t)open->id, open->node))
-        json_fail(reader->json, "two nodes have the id %lld", (long long)open->id);
 }
 
 /* Reads on in a list of children. True when a nested node comes next; false at the list's end. */
@@ -85,7 +80,7 @@ static bool read_members(Json *json, V8Tree *tree, V8OpenNode *open)
         if (json_null(json))
             continue;
         if (str_is(key, "id")) {
-            open->id = json_int(json);
+            tree->nodes.at[open->node].id = json_int(json);
         } else if (str_is(key, "callFrame")) {
             for (json_object(json); json_key(json, &key);)
                 read_call_member(json, key, &open->call, 0);

@@ -6,6 +6,30 @@
 /* The parent of a node that names one which is not in the file. */
 #define MISSING_PARENT (NO_ID - 1)
 
+void v8_tree_take(V8Tree *tree, V8Tree *part)
+{
+    uint32_t first = (uint32_t)tree->nodes.len;
+    vec_each (node, &part->nodes) {
+        node->parent = node->parent == NO_ID ? NO_ID : first + node->parent;
+        vec_push(&tree->nodes, *node);
+    }
+    vec_each (link, &part->links) {
+        link->node += first;
+        vec_push(&tree->links, *link);
+    }
+    part->nodes.len = part->links.len = 0;
+}
+
+static bool index_nodes(V8Tree *tree, Reading *reading)
+{
+    for (uint32_t row = 0; row < tree->nodes.len; row++) {
+        int64_t id = tree->nodes.at[row].id;
+        if (id != V8_NO_ID && !id_table_add(&tree->rows, (uint64_t)id, row))
+            return fail_file(reading, "two nodes of the call tree have the id %lld", (long long)id);
+    }
+    return true;
+}
+
 static bool join_links(V8Tree *tree, Reading *reading)
 {
     vec_each (link, &tree->links) {
@@ -16,8 +40,8 @@ static bool join_links(V8Tree *tree, Reading *reading)
             continue;
         uint32_t *known = &tree->nodes.at[child].parent;
         if (*known != NO_ID && *known != parent)
-            return fail_file(reading, "a node next to node %lld has two parents",
-                             (long long)link->other_id);
+            return fail_file(reading, "node %lld of the call tree has two parents",
+                             (long long)tree->nodes.at[child].id);
         *known = parent;
     }
     vec_free(&tree->links);
@@ -45,7 +69,7 @@ static bool build_path(V8Tree *tree, Builder *builder, uint32_t row, bool *built
 
 bool v8_tree_build(V8Tree *tree, Reading *reading)
 {
-    if (!join_links(tree, reading))
+    if (!index_nodes(tree, reading) || !join_links(tree, reading))
         return false;
     tree->stacks = ids_unset(tree->nodes.len);
     bool *built = mem_new(bool, tree->nodes.len), ok = true;
@@ -110,6 +134,12 @@ bool v8_add_weights(const V8Tree *tree, Reading *reading, uint32_t metric, const
             return false;
     }
     return true;
+}
+
+void v8_samples_free(V8Samples *samples)
+{
+    vec_free(&samples->ids);
+    vec_free(&samples->times);
 }
 
 bool v8_sum_deltas(Integers *times, int64_t start, Reading *reading)

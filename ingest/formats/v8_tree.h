@@ -14,7 +14,7 @@ typedef struct {
 typedef struct {
     uint32_t node;
     V8CallFrame call;
-    int64_t id, parent_id;
+    int64_t parent_id;
 } V8OpenNode;
 
 /* Reads the nodes of any number of trees in one file. Start with `json` and `builder` set. */
@@ -25,7 +25,11 @@ typedef struct {
     VEC(V8OpenNode) open;
 } V8Reader;
 
+/* Stands for the id of a node that has none, as in the heap profiles of Node 10. */
+#define V8_NO_ID INT64_MIN
+
 typedef struct {
+    int64_t id;
     uint32_t frame;  /* NO_ID for "(root)" */
     uint32_t parent; /* a row, or NO_ID */
     int64_t weight;  /* `hitCount` or `selfSize` */
@@ -42,14 +46,18 @@ typedef struct {
 typedef struct {
     VEC(V8Node) nodes;
     VEC(V8Link) links;
+    /* Set by v8_tree_build. */
     IdTable rows;
-    uint32_t *stacks; /* after v8_tree_build: each row's stack, or NO_ID if a caller is missing */
+    uint32_t *stacks; /* each row's stack, or NO_ID if a caller is missing */
 } V8Tree;
 
 /* Takes one node and any nested in it; or an array of such. */
 void v8_read_node(V8Reader *reader, V8Tree *tree);
 void v8_read_nodes(V8Reader *reader, V8Tree *tree);
 void v8_reader_free(V8Reader *reader);
+
+/* Moves the nodes of `part` to the end of `tree`. */
+void v8_tree_take(V8Tree *tree, V8Tree *part);
 
 /* Makes a stack of each node, once all are read. Fails when they do not form a tree. */
 bool v8_tree_build(V8Tree *tree, Reading *reading);
@@ -71,6 +79,8 @@ typedef struct {
     int64_t end;    /* when the last sample ends; if that is before it starts, it weighs nothing */
     uint32_t labels;
 } V8Samples;
+
+void v8_samples_free(V8Samples *samples);
 
 /* Turns `times` from gaps, each before its sample, into times from `start`. */
 bool v8_sum_deltas(Integers *times, int64_t start, Reading *reading);
