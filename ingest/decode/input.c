@@ -87,6 +87,19 @@ Str input_peek(Input *in, size_t wanted)
     return input_window(in);
 }
 
+Str input_detach(Input *in, size_t count, Buf *spare)
+{
+    Str window = input_window(in);
+    Buf fresh = *spare;
+    fresh.len = 0;
+    buf_add(&fresh, str_from(window, count));
+    *spare = in->buffer;
+    in->buffer = fresh;
+    in->dropped += in->at + count;
+    in->at = 0;
+    return str_head(window, count);
+}
+
 bool input_line(Input *in, Str *line)
 {
     size_t searched = 0;

@@ -51,6 +51,10 @@ static inline void input_skip(Input *in, size_t count)
     in->at += count;
 }
 
+/* Takes `count` bytes of the window, which then stay valid in `*spare` while the input reads on
+ * into the memory that `*spare` had. */
+Str input_detach(Input *in, size_t count, Buf *spare);
+
 /* How many bytes have been taken or skipped. */
 static inline uint64_t input_offset(const Input *in)
 {

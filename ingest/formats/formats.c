@@ -31,7 +31,8 @@ extern const Reader jfr_summary_reader __attribute__((weak));
 extern const Reader jfr_view_reader __attribute__((weak));
 extern const Reader perf_reader __attribute__((weak));
 extern const Reader bpf_stacks_reader __attribute__((weak));
-extern const Reader folded_reader __attribute__((weak));
+extern const Reader folded_diff_reader;
+extern const Reader folded_reader;
 
 const Reader *const readers[] = {
     &jfr_reader,          &pprof_reader,         &flamegraph_svg_reader,  &async_profiler_reader,
@@ -41,7 +42,8 @@ const Reader *const readers[] = {
     &pt_json_reader,      &mongo_profile_reader, &k6_text_reader,         &autocannon_text_reader,
     &wrk_reader,          &hey_reader,           &pt_text_reader,         &mysql_slow_log_reader,
     &postgres_log_reader, &pgss_reader,          &jfr_text_reader,        &jfr_summary_reader,
-    &jfr_view_reader,     &perf_reader,          &bpf_stacks_reader,      &folded_reader,
+    &jfr_view_reader,     &perf_reader,          &bpf_stacks_reader,      &folded_diff_reader,
+    &folded_reader,
 };
 
 const size_t reader_count = COUNT_OF(readers);

@@ -18,8 +18,7 @@ typedef enum {
 
 typedef struct {
     BuildOptions build;
-    bool order_as_time; /* folded lines have no times; number them, for a flame chart */
-    unsigned jobs;      /* threads that one reader may use; 0 is 1 */
+    unsigned jobs; /* threads that one reader may use; 0 is 1 */
 } ReadOptions;
 
 typedef struct {

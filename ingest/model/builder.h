@@ -12,6 +12,7 @@ typedef enum {
     TIMES_DROPPED,  /* the command has no use for them */
     TIMES_BUDGETED, /* exact up to BUDGET_TIMED_ROWS, then thinned */
     TIMES_EXACT,
+    TIMES_IN_ORDER, /* exact, and folded lines are numbered in place of times; needs one thread */
 } TimeKeeping;
 
 typedef struct {

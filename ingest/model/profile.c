@@ -52,6 +52,8 @@ Spelled spell_measure(const MetricInfo *metric)
 {
     bool is_time = str_is(metric->unit, UNIT_NANOSECONDS);
     bool is_samples = str_is(metric->unit, UNIT_SAMPLES) || str_is(metric->name, "samples");
+    if (is_samples && metric->unit.len == 0)
+        return (Spelled){"weight"};
     if (metric->clock == CLOCK_CPU && (is_time || is_samples))
         return (Spelled){"CPU time"};
     if (metric->clock == CLOCK_WALL && (is_time || is_samples))
