@@ -54,3 +54,9 @@ uint32_t *ranks_by(size_t count, CompareIds compare, const void *context)
     free(order);
     return ranks;
 }
+
+int compare_u64(const void *a, const void *b)
+{
+    uint64_t first = *(const uint64_t *)a, second = *(const uint64_t *)b;
+    return (first > second) - (first < second);
+}

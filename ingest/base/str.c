@@ -1,5 +1,7 @@
 #include "base/str.h"
 
+#include "base/number.h"
+
 int str_compare(Str a, Str b)
 {
     size_t common = a.len < b.len ? a.len : b.len;
@@ -132,4 +134,25 @@ static bool is_not_slash(char c)
 Str str_basename(Str path)
 {
     return str_take_end_while(&path, is_not_slash);
+}
+
+size_t str_distance(Str a, Str b)
+{
+    enum { LONGEST = 128 };
+    a = str_head(a, LONGEST);
+    b = str_head(b, LONGEST);
+    size_t rows[3][LONGEST + 1] = {{0}};
+    for (size_t i = 0; i <= a.len; i++) {
+        size_t *row = rows[i % 3], *above = rows[(i + 2) % 3], *further = rows[(i + 1) % 3];
+        for (size_t j = 0; j <= b.len; j++) {
+            row[j] = i + j;
+            if (i == 0 || j == 0)
+                continue;
+            row[j] = MIN(above[j], row[j - 1]) + 1;
+            row[j] = MIN(row[j], above[j - 1] + (a.ptr[i - 1] != b.ptr[j - 1]));
+            if (i > 1 && j > 1 && a.ptr[i - 1] == b.ptr[j - 2] && a.ptr[i - 2] == b.ptr[j - 1])
+                row[j] = MIN(row[j], further[j - 2] + 1);
+        }
+    }
+    return rows[a.len % 3][b.len];
 }

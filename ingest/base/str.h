@@ -145,3 +145,7 @@ Str str_take_last_word(Str *rest);
 
 /* What follows the last slash or backslash. */
 Str str_basename(Str path);
+
+/* How many bytes must be added, removed, changed or swapped to turn one text into the other, for
+ * suggesting what was meant. Only the first 128 bytes of each count. */
+size_t str_distance(Str a, Str b);

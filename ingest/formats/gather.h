@@ -12,6 +12,7 @@ typedef struct {
     /* If set, a file is read only when this returns true; it fills `err` otherwise. */
     bool (*may_read)(const char *path, void *context, Error *err);
     void *context;
+    const char *output; /* if set, not listed as ignored, so that a second run gives the same */
     atomic_uint_fast64_t *progress; /* if set, counts the bytes read */
 } GatherOptions;
 
