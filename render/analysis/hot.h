@@ -25,3 +25,6 @@ typedef struct {
 } Location;
 
 Location function_location(const View *view, uint32_t function);
+
+/* Appends "orders.js:41", without folders; nothing when the file is unknown. */
+void location_describe(Location location, Buf *text);

@@ -24,6 +24,7 @@ typedef struct {
     CallTree tree;           /* what the patterns leave of `whole` */
     FunctionCost *functions; /* by function id */
     Cost *frame_self;        /* self cost by frame id, which tells the hottest lines */
+    uint32_t *hottest_frame; /* by function id: its costliest frame that has a line, or NO_ID */
     uint8_t *marks;          /* FilterMark by function id */
     Buf filters;             /* filter_describe's text */
     Caveats caveats;         /* the artifacts', and those that the samples show */
@@ -49,6 +50,12 @@ double view_idle_share(const View *view);
 
 /* Appends "measured (sampling, 11,820 samples, node@20.11)", with whatever of that is known. */
 void view_describe_method(const View *view, Buf *text);
+
+/* Appends what shares are of: "2.53 s of CPU time in 3 profiles". */
+void view_describe_whole(const View *view, Buf *text);
+
+/* Appends sentences, each after a space, on idle samples, filters and guessed counts. */
+void view_describe_scope(const View *view, Buf *text);
 
 /* The view's samples in order of time, as nodes of its tree, for a flame chart. */
 typedef struct {
