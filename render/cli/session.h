@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/runs.h"
+#include "analysis/view.h"
 #include "cli/options.h"
 #include "output/terminal.h"
 
@@ -13,10 +14,16 @@ typedef struct {
     Out out;              /* standard output; main flushes it */
     Out messages;         /* standard error; likewise */
     Terminal terminal;    /* of standard output */
+    Buf *writeup;         /* if set, session_seal redacts it too */
+    bool wants_page;
+    Names protected; /* the paths of what was read, before redaction */
     Error err;
 } Session;
 
-void session_init(Session *session, const Options *options);
+void session_init(Session *session);
+
+/* Takes in the parsed options, which must outlive the session. */
+bool session_configure(Session *session, const Options *options);
 void session_free(Session *session);
 
 /* Prepares for a command that writes a page: hashes files and keeps timestamps. */
@@ -34,8 +41,14 @@ bool session_seal(Session *session);
  * when that pools several groups. */
 bool session_read_profiles(Session *session, Artifacts *profiles);
 
+/* The same, then pools them under the command's filter. Call view_free whatever the result. */
+bool session_read_view(Session *session, View *view);
+
 /* Prints caveats on standard error, for commands whose output has no room for them. */
 void session_warn_caveats(Session *session, const Caveats *caveats);
+
+/* Marks a file that was read other than as a capture, so that no output replaces it. */
+void session_protect(Session *session, const char *path);
 
 /* Runs `write` into `path`, which then appears whole or not at all; NULL or "-" is standard output.
  * Refuses to replace an input. `write` leaves the cause of its failure in `session->err`. */

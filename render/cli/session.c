@@ -1,0 +1,224 @@
+#include "cli/session.h"
+
+#include <math.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "analysis/redact.h"
+#include "base/number.h"
+#include "cli/outfile.h"
+#include "cli/progress.h"
+#include "formats/formats.h"
+#include "formats/listing.h"
+#include "model/canonical.h"
+
+/* Past this, reading the file is the bottleneck and more threads only cost memory. */
+#define MOST_DEFAULT_JOBS 8
+
+static Terminal terminal_of(int fd)
+{
+    Terminal terminal = {0};
+    struct winsize size;
+    uint64_t columns;
+    if (isatty(fd)) {
+        terminal.width = ioctl(fd, TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col : 80;
+        terminal.colour =
+            str_of(getenv("NO_COLOR")).len == 0 && !str_is(str_of(getenv("TERM")), "dumb");
+    }
+    if (parse_u64(str_of(getenv("COLUMNS")), &columns) && columns > 0 && columns < 10000)
+        terminal.width = columns;
+    return terminal;
+}
+
+void session_init(Session *session)
+{
+    *session = (Session){.out = out_to_fd(STDOUT_FILENO),
+                         .messages = out_to_fd(STDERR_FILENO),
+                         .terminal = terminal_of(STDOUT_FILENO)};
+    evidence_init(&session->evidence);
+}
+
+bool session_configure(Session *session, const Options *options)
+{
+    long processors = sysconf(_SC_NPROCESSORS_ONLN);
+    bool slices_time = options->filter.has_since || options->filter.has_until;
+    session->options = options;
+    session->redacts = !options->no_redact;
+    session->gather.output = options->output;
+    session->gather.read = (ReadOptions){
+        .build = {options->exact_names, slices_time ? TIMES_EXACT : TIMES_DROPPED},
+        .jobs = isnan(options->jobs) ? (unsigned)MIN(MAX(processors, 1), MOST_DEFAULT_JOBS)
+                                     : (unsigned)options->jobs};
+    if (options->format && !(session->gather.format = reader_named(str_of(options->format))))
+        return fail(&session->err, NOWHERE,
+                    "no format is called \"%s\"; \"flamecite help formats\" lists them",
+                    options->format);
+    return true;
+}
+
+void session_free(Session *session)
+{
+    evidence_free(&session->evidence);
+    names_free(&session->protected);
+    vec_free(&session->out.buf);
+    vec_free(&session->messages.buf);
+}
+
+void session_want_page(Session *session)
+{
+    session->wants_page = session->gather.hash = true;
+    if (session->gather.read.build.times == TIMES_DROPPED)
+        session->gather.read.build.times = TIMES_BUDGETED;
+}
+
+static bool nothing_found(Session *session, const Texts *inputs, size_t ignored_before)
+{
+    const Evidence *evidence = &session->evidence;
+    for (size_t i = ignored_before; i < evidence->ignored.len; i++)
+        out_text(&session->messages, "ignored %.*s: %.*s\n", STR_ARG(evidence->ignored.at[i].path),
+                 STR_ARG(evidence->ignored.at[i].reason));
+    return fail(&session->err, where_file(inputs->at[0]),
+                "holds no profile, load result or SQL statistics that can be read");
+}
+
+bool session_read(Session *session, const Texts *inputs, Artifacts *found)
+{
+    const char *dash = "-";
+    const Texts piped = {&dash, 1, 1};
+    const char *command = commands[session->options->command].name;
+    if (inputs->len == 0 && isatty(STDIN_FILENO))
+        return fail(&session->err, NOWHERE,
+                    "%s needs a file or a folder; see \"flamecite %s --help\"", command, command);
+    if (inputs->len == 0)
+        inputs = &piped;
+    size_t found_before = found->len, ignored_before = session->evidence.ignored.len;
+    Progress progress;
+    progress_start(&progress);
+    GatherOptions gather = session->gather;
+    gather.progress = &progress.bytes;
+    bool ok = evidence_gather(&session->evidence, inputs, &gather, found, &session->err);
+    progress_stop(&progress);
+    return ok && (found->len > found_before || nothing_found(session, inputs, ignored_before));
+}
+
+static bool redact(Session *session)
+{
+    Strs patterns = {0};
+    vec_each (pattern, &session->options->redact)
+        vec_push(&patterns, str_of(*pattern));
+    bool ok = evidence_redact(&session->evidence, &patterns, session->writeup, &session->err);
+    vec_free(&patterns);
+    return ok;
+}
+
+static void note_inputs(Session *session)
+{
+    vec_each (artifact, &session->evidence.artifacts)
+        if (!(*artifact)->embedded)
+            session_protect(session, (*artifact)->path.ptr);
+}
+
+bool session_seal(Session *session)
+{
+    note_inputs(session);
+    if (session->redacts && !redact(session))
+        return false;
+    if (session->wants_page)
+        evidence_canonicalize(&session->evidence);
+    vec_each (warning, &session->evidence.warnings)
+        out_text(&session->messages, "warning: %.*s\n", STR_ARG(*warning));
+    out_flush(&session->messages);
+    return true;
+}
+
+static void add_profiles(const Group *group, Artifacts *profiles)
+{
+    vec_each (artifact, &group->artifacts)
+        if (artifact_kind(*artifact) == KIND_PROFILE)
+            vec_push(profiles, *artifact);
+}
+
+bool session_read_profiles(Session *session, Artifacts *profiles)
+{
+    Artifacts found = {0};
+    bool ok = session_read(session, &session->options->inputs, &found) && session_seal(session);
+    if (ok) {
+        Grouping grouping;
+        grouping_build(&grouping, &found);
+        size_t pooled = 0;
+        vec_each (group, &grouping.groups) {
+            size_t before = profiles->len;
+            add_profiles(group, profiles);
+            pooled += profiles->len > before;
+        }
+        if (pooled > 1)
+            out_text(&session->messages,
+                     "warning: this pools %zu groups of runs whose conditions differ; \"flamecite "
+                     "inspect\" shows them\n",
+                     pooled);
+        vec_each (left, &grouping.left_out)
+            if (artifact_kind(left->artifact) == KIND_PROFILE && found.len > 1)
+                out_text(&session->messages, "warning: %s is left out: %.*s\n",
+                         left->artifact->path.ptr, STR_ARG(left->reason));
+        /* With no profile that counts, the view uses a lone warm-up or says what the input is. */
+        if (profiles->len == 0 && found.len == 1)
+            vec_push(profiles, found.at[0]);
+        grouping_free(&grouping);
+    }
+    vec_free(&found);
+    return ok;
+}
+
+bool session_read_view(Session *session, View *view)
+{
+    Artifacts profiles = {0};
+    *view = (View){0};
+    bool ok = session_read_profiles(session, &profiles) &&
+              view_build(view, &session->evidence.stacks, &profiles,
+                         (ViewOptions){.filter = &session->options->filter}, &session->err);
+    vec_free(&profiles);
+    return ok;
+}
+
+void session_warn_caveats(Session *session, const Caveats *caveats)
+{
+    vec_each (caveat, caveats)
+        out_text(&session->messages, "warning: %.*s [%.*s]\n", STR_ARG(caveat->text),
+                 STR_ARG(caveat->code));
+}
+
+void session_protect(Session *session, const char *path)
+{
+    names_intern(&session->protected, str_of(path));
+}
+
+static bool is_input(const Session *session, const char *path)
+{
+    const Options *options = session->options;
+    const Texts *named[] = {&options->inputs, &options->before, &options->after};
+    for (size_t i = 0; i < COUNT_OF(named); i++)
+        vec_each (input, named[i])
+            if (is_same_file(*input, path))
+                return true;
+    vec_each (input, &session->protected.texts)
+        if (is_same_file(str_is(*input, "-") ? "/dev/stdin" : input->ptr, path))
+            return true;
+    return str_is(str_basename(str_of(path)), "evidence.ini");
+}
+
+bool session_write(Session *session, const char *path,
+                   bool (*write)(Session *session, Out *out, void *context), void *context)
+{
+    if (!path || strcmp(path, "-") == 0)
+        return write(session, &session->out, context);
+    if (is_input(session, path))
+        return fail(&session->err, where_file(path),
+                    "is an input, and an output never replaces one; choose another name with -o");
+    OutFile file;
+    if (!outfile_open(&file, path, &session->err))
+        return false;
+    if (write(session, &file.out, context))
+        return outfile_commit(&file, &session->err);
+    outfile_discard(&file);
+    return false;
+}
