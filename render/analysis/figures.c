@@ -222,6 +222,14 @@ static void note_extra_loads(const Run *run, Caveats *caveats, Arena *arena)
     }
 }
 
+static bool run_has_profile(const Run *run)
+{
+    vec_each (artifact, &run->artifacts)
+        if (artifact_kind(*artifact) == KIND_PROFILE)
+            return true;
+    return false;
+}
+
 void group_load_caveats(const Group *group, Caveats *caveats, Arena *arena)
 {
     size_t counted = 0;
