@@ -14,12 +14,16 @@ typedef struct {
     double responses, bad_status, socket_errors, timeouts;
 } Wrk;
 
+static bool is_banner(Str line)
+{
+    return str_starts(line, "Running ") && str_has(line, " test @ ");
+}
+
 static Match sniff(Str head)
 {
     Str first = str_trim(str_take(&head, '\n'));
     Str second = str_take(&head, '\n');
-    bool has_banner = str_starts(first, "Running ") && str_has(first, " test @ ") &&
-                      str_has(second, " threads and ");
+    bool has_banner = is_banner(first) && str_has(second, " threads and ");
     return has_banner || str_starts(first, "Thread Stats ") ? MATCH_YES : MATCH_NO;
 }
 
@@ -103,7 +107,7 @@ static bool read_figures(Wrk *wrk, Str line)
 
 static void read_heading(Wrk *wrk, Str line)
 {
-    if (str_starts(line, "Running "))
+    if (is_banner(line))
         load_set_url(wrk->reading, str_take_last_word(&line));
     else if (str_starts(line, "Thread Stats "))
         wrk->started = true;
@@ -126,7 +130,7 @@ static bool shows_wrk2(Str line)
 
 static bool read_line(Wrk *wrk, Str line)
 {
-    if (wrk->started && sniff(line) == MATCH_YES)
+    if (wrk->started && (is_banner(line) || str_starts(line, "Thread Stats ")))
         return load_fail_second_result(wrk->reading, wrk->reading->in->line);
     if (wrk->ended) /* a Lua script's done() may print anything */
         return true;
