@@ -4,10 +4,14 @@
 
 static bool has_wanted_column(const PsqlTable *table, bool (*is_wanted)(Str name))
 {
-    vec_each (column, &table->columns)
-        if (is_wanted(column->name))
-            return true;
-    return false;
+    bool has_wanted = false;
+    vec_each (column, &table->columns) {
+        /* "calls|12" is no header, but the first cell of an expanded table. */
+        if (table->columns.len == 2 && column->name.len > 0 && is_digit(column->name.ptr[0]))
+            return false;
+        has_wanted = has_wanted || is_wanted(column->name);
+    }
+    return has_wanted;
 }
 
 bool psql_open(PsqlTable *table, Str text, bool (*is_wanted)(Str name))

@@ -1,6 +1,7 @@
 /* pt-query-digest --output json and json-anon. Times are strings, in seconds. */
 #include <math.h>
 
+#include "base/utf8.h"
 #include "decode/document.h"
 #include "formats/statements.h"
 
@@ -30,6 +31,23 @@ static double to_ms(double seconds)
     return round(seconds * 1e6) / 1e3;
 }
 
+/* Version 3.2.1 takes the bytes of UTF-8 for Latin-1 and encodes them again: "cafÃ©". */
+static Str keep_decoded(Artifact *artifact, Str text)
+{
+    Buf bytes = {0};
+    bool is_doubled = true;
+    for (Str rest = text; is_doubled && rest.len > 0;) {
+        uint32_t code = utf8_take(&rest);
+        is_doubled = code <= 0xFF;
+        buf_add_char(&bytes, (char)code);
+    }
+    for (Str rest = buf_str(&bytes); is_doubled && rest.len > 0;)
+        is_doubled = utf8_take(&rest) != UTF8_REPLACEMENT;
+    text = artifact_keep(artifact, is_doubled ? buf_str(&bytes) : text);
+    vec_free(&bytes);
+    return text;
+}
+
 static bool read_class(Reading *reading, const cJSON *class)
 {
     Artifact *artifact = reading->artifact;
@@ -42,7 +60,7 @@ static bool read_class(Reading *reading, const cJSON *class)
     else
         query = document_text(class, "fingerprint");
     Statement statement = {
-        .query = artifact_keep(artifact, str_trim(query)),
+        .query = keep_decoded(artifact, str_trim(query)),
         .id = artifact_keep(artifact, document_text(class, "checksum")),
         .calls = plausible(document_number(class, "query_count")),
         .total_ms = to_ms(metric_of(class, "Query_time", "sum")),
