@@ -40,11 +40,11 @@ static Match sniff(Str head)
 {
     Str rest = str_head(head, KIB(8)), line = str_take(&rest, '\n');
     if (is_banner(line)) {
-        do
-            line = str_trim(str_take(&rest, '\n'));
-        while (rest.len > 0 && (line.len == 0 || is_banner(line) || continues_banner(line)));
-        if (rest.len == 0)
-            return MATCH_YES;
+        while (str_trim(line).len == 0 || is_banner(line) || continues_banner(line)) {
+            if (rest.len == 0)
+                return MATCH_YES;
+            line = str_take(&rest, '\n');
+        }
     }
     return starts_entry(line) && str_has(str_head(head, KIB(8)), "# Query_time: ") ? MATCH_YES
                                                                                    : MATCH_NO;

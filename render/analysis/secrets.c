@@ -7,7 +7,8 @@
     "\\K(?!" REDACTED_WORD "|\\$(?-i:[A-Z_][A-Z_0-9]*+|\\d++)(?![\\w$])|\\$[{(]|\\?(?!\\w)|" \
     "\\[[^]\\n]{0,80}\\]\\()"
 
-#define BARE "(?:\\\\.|[^\\s\"'`\\\\])(?:\\\\.|[^\\s`\"'\\\\]|[\"'](?=\\w))*+"
+/* An unquoted argument. A quote or a semicolon within it is its own; one at its end is not. */
+#define BARE "(?![\"'])(?:\\\\.|[^\\s`\"'\\\\;]|[\"'](?=\\w)|;(?=\\S))++"
 #define QUOTED \
     "(?:\"" SECRET "(?:\\\\.|[^\"\\n])++|\\$?'" SECRET "[^'\\n]++|\\\\\"" SECRET "[^\"\\\\\\n]++)"
 #define VALUE "(?:" QUOTED "|" SECRET BARE ")"
@@ -23,23 +24,23 @@
 /* The end of a name: one with a sure word anywhere, or with a doubtful word as its last part. */
 #define SURE_WORD                                                                         \
     "(?:pass(?:word|wd|phrase)|secret|token(?!s|i[sz])|credential|(?:api|access|private|" \
-    "account|license|signing|encryption)[_.-]?key|(?:store|key)pass)"
+    "account|license|signing|encryption)[_.-]?key|(?:store|key|db)pass|auth[_.-]?header)"
 #define SECRET_NAME                                                                       \
     "(?:" SURE_WORD "[\\w.-]{0,40}+|(?<![a-z])(?:pass|pwd?|auth|jwt|cookies?|dsn|bearer|" \
-    "session(?:[_.-]?id)?|jsessionid)|(?<=\\w[_.-])(?:key|pat))"
+    "session(?:[_.-]?id)?|jsessionid)|(?<=\\w[_.-])(?:key|pat)|(?-i:(?<=[a-z])(?:Key|Pass|Pwd)))"
 
 #define FLAG "(?<![^\\s\"'`])"
 #define SAME_COMMAND "(?:\\\\\\n|[^\\n]){0,400}?\\s"
 
 const SecretRule credential_rules[] = {
-    {"-----BEGIN", "PRIVATE KEY-----\\s*+" SECRET "(?:[^-`]|-(?!----))++"},
+    {"-----BEGIN", "-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----\\s*+" SECRET "(?:[^-`]|-(?!----))++"},
 
     /* Headers: as an argument, then anywhere. autocannon also takes NAME=VALUE. */
     {"-", "(?i)" FLAG "(?:-H|--headers?)[ =]*+([\"'])[\\w-]{0,40}?(?:auth|key|token|secret|cookie|"
           "session|signature|password|jwt)[\\w-]{0,40}+ *+[:=] *+" SCHEME "?+" SECRET TO_QUOTE},
     {"-H", "(?i)" FLAG "-H *+[\\w-]{0,40}?(?:auth|key|token|secret|cookie)[\\w-]{0,40}+[:=]"
            "(?:\\\\ )?+" SCHEME "?+" SECRET BARE},
-    {"ation", "(?i)authorization\\\\?[\"']? ?[:=] *+\\\\?[\"']?(?:" SCHEME SECRET
+    {"", "(?i)authorization\\\\?[\"']? ?[:=] *+\\\\?[\"']?(?:" SCHEME SECRET
               "[^\\s\"'`\\\\]++|" SECRET TOKEN ")"},
     {"earer", "\\b[Bb]earer(?:\\\\? ++|%20)" SECRET TOKEN},
     {"ookie", "\\b[Cc]ookie[\"']?: *+[\"']?" SECRET "[\\w.-]{1,80}+=[^\"'`\\n]*+"},
@@ -60,7 +61,7 @@ const SecretRule credential_rules[] = {
     {"=", "(?i)" SECRET_NAME "=(?![=>(])" VALUE},
     {"", "(?i)" SECRET_NAME "\\\\?[\"']? *+[:=] *+" QUOTED},
     {"", "(?im)^[ \\t]*+[\\w.-]{0,60}?" SURE_WORD "(?: *+=|:) ++" SECRET "[^\\s`]++ *$"},
-    {"-", "(?i)" FLAG "--?(?!no-|ask-)[\\w.-]{0,40}?(?:" SURE_WORD "s?|(?<![a-z])(?:pass|auth|"
+    {"-", "(?i)" FLAG "--?+(?!no-|ask-)[\\w.-]{0,40}?(?:" SURE_WORD "s?|(?<![a-z])(?:pass|auth|"
           "bearer|cookie|jwt)) ++(?!-)" VALUE},
 
     /* user:password for curl, oha, hey and ab, and their cookies. */
@@ -92,7 +93,7 @@ const size_t credential_rule_count = COUNT_OF(credential_rules);
 /* Only at the start of an absolute path, or below a usual mount: src/pages/home/ is no home. A
  * Windows name may hold spaces. Some tools also put the name in a folder of their own. */
 const char home_pattern[] =
-    "(?:(?<![\\w.@~+-])|(?<=\\.\\.|\\s-[a-zA-Z]))"
+    "(?:(?<![\\w.@~+-])|(?<=\\.\\.|\\B-[a-zA-Z]))"
     "(?:/(?:var|usr|export|mnt|nfs|net|data|srv|host|cygdrive|[a-z]|System/Volumes/Data|"
     "proc/\\d++/root)){0,3}/(?:home\\d?|Users)/" USER_NAME NAME_PART "+(?<!\\.)"
     "|(?:/@fs/(?:home|Users)/|\\\\home\\\\{1,2}|/(?:hsperfdata_|_bazel_|pytest-of-))" USER_NAME

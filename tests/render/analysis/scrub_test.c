@@ -89,6 +89,8 @@ TEST(scrub_removes_credentials_from_variables_and_options)
                    "pt-query-digest --processlist h=db,p=«abc»,u=root\n"
                    "curl -d '{\"user\": \"ann\", \"password\": \"«a b»\"}'\n"
                    "curl -d \"{\\\"password\\\":\\\"«abc»\\\"}\"\n"
+                   "x -e AUTHORIZATION='Basic «abc»' -Dapp.signKey=«abc»\n"
+                   "-----BEGIN PRIVATE KEY-----«abc»-----END PRIVATE KEY----- stays\n"
                    "api-token = «abc»\n"
                    "seen «eyJhbGciOiJub25lIn0.eyJzdWIiOiJ4In0.c2ln» here\n",
                    "REDACTED");
