@@ -1,0 +1,120 @@
+/** @file Turns a layout into SVG. */
+import { setAttributes, setChildren, svg } from "./dom.js";
+import { branchName, paintOf } from "./facts.js";
+
+/**
+ * @typedef {import("./layout.js").Box} Box
+ *
+ * @typedef {object} Scene
+ * @property {import("./view.js").View} view
+ * @property {import("./state.js").State} state
+ * @property {import("./trees.js").Tree} tree
+ * @property {import("./search.js").Matches?} matches
+ * @property {import("./trees.js").Branch} zoomed
+ * @property {import("./trees.js").Branch?} picked
+ * @property {import("./layout.js").Sight} sight
+ * @property {import("./layout.js").Layout} layout
+ * @property {number} rows how many the picture has room for
+ * @property {boolean} rises whether the first row is at the bottom
+ */
+
+export const ROW_HEIGHT = 20;
+const NARROWEST_LABEL = 30;
+const LABEL_MARGIN = 5;
+
+/** @type {Map<string, number>} */
+const letterWidths = new Map();
+/** @type {CanvasRenderingContext2D?} */
+let ruler = null;
+
+/**
+ * As much of `name` as fits. Measuring each letter once is far cheaper than laying text out.
+ * @param {string} name
+ * @param {number} room in pixels
+ */
+function fitLabel(name, room) {
+  let [used, fits] = [0, ""];
+  for (const letter of name) {
+    let width = letterWidths.get(letter);
+    if (!width) letterWidths.set(letter, (width = ruler?.measureText(letter).width || 7));
+    if ((used += width) > room) return fits.length > 1 ? `${fits}…` : "";
+    if (used < room - 9) fits += letter;
+  }
+  return name;
+}
+
+/** @type {(scene: Scene, row: number) => number} */
+export const rowTop = ({ rows, rises }, row) => (rises ? rows - 1 - row : row) * ROW_HEIGHT;
+
+/**
+ * A box less the gap that parts it from its neighbours.
+ * @param {Scene} scene
+ * @param {Box} box
+ */
+export function rectangleOf(scene, { x, width, row }) {
+  const gap = width > 4 ? 1 : width / 4;
+  const tidy = (/** @type {number} */ length) => Math.round(length * 100) / 100;
+  return { x: tidy(x), y: rowTop(scene, row), width: tidy(width - gap), height: ROW_HEIGHT - 1 };
+}
+
+/**
+ * Frames without a label share one path for each colour, which keeps a redraw within a few hundred
+ * elements whatever the profile.
+ * @param {Scene} scene
+ */
+function frameElements(scene) {
+  const { view, state, tree, matches, zoomed, picked, sight } = scene;
+  /** @type {Map<string, string>} */
+  const paths = new Map();
+  /** @type {(classes: string, shape: ReturnType<typeof rectangleOf>) => void} */
+  const trace = (classes, { x, y, width, height }) => {
+    paths.set(classes, `${paths.get(classes) ?? ""}M${x} ${y}h${width}v${height}h${-width}z`);
+  };
+  const labelled = [];
+
+  for (const box of scene.layout.boxes) {
+    const { branch, narrow } = box;
+    const shape = rectangleOf(scene, box);
+    if (narrow) {
+      if (box.width > 0.5) trace("v-narrow", shape);
+      let marked = -1;
+      for (const small of matches ? narrow : []) {
+        const x = Math.floor(((small.x - sight.left) * sight.pixels) / sight.size);
+        if (x <= marked || !matches || !tree.holds(small, matches)) continue;
+        trace("v-match", { ...shape, x: (marked = x), width: 1 });
+      }
+      continue;
+    }
+    let classes = matches?.functions[branch.fn] ? "v-match" : paintOf(view, state, branch.fn);
+    if (branch.depth < zoomed.depth || (matches && classes !== "v-match")) classes += " v-faded";
+    if (branch.fn >= 0 && branch.fn === picked?.fn) trace("v-namesake", shape);
+    const label =
+      box.width >= NARROWEST_LABEL && fitLabel(branchName(view, branch), box.width - 2 * LABEL_MARGIN);
+    if (label) {
+      const text = svg("text", { x: shape.x + LABEL_MARGIN, y: shape.y + 13.5 }, label);
+      labelled.push(svg("g", { class: `v-frame ${classes}` }, svg("rect", shape), text));
+    } else {
+      trace(`v-frame ${classes}`, shape);
+    }
+  }
+  const shapes = [...paths].map(([classes, d]) => svg("path", { class: classes, d }));
+  const isMark = (/** @type {Element} */ path) => !path.matches(".v-frame, .v-narrow");
+  return [...shapes.filter((path) => !isMark(path)), ...labelled, ...shapes.filter(isMark)];
+}
+
+/**
+ * @param {SVGSVGElement} picture
+ * @param {Scene} scene
+ */
+export function drawScene(picture, scene) {
+  if (!ruler && (ruler = document.createElement("canvas").getContext("2d"))) {
+    const { fontSize, fontFamily } = getComputedStyle(picture);
+    ruler.font = `${fontSize} ${fontFamily}`;
+  }
+  const chosen = scene.layout.boxes.find((box) => box.branch === scene.picked && !box.narrow);
+  setAttributes(picture, { viewBox: `0 0 ${scene.sight.pixels} ${scene.rows * ROW_HEIGHT}` });
+  setChildren(picture, [
+    ...frameElements(scene),
+    chosen && svg("rect", { class: "v-picked", ...rectangleOf(scene, chosen) }),
+  ]);
+}

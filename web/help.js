@@ -1,0 +1,86 @@
+/** @file The keys of a graph, and the sheet that lists them. */
+import { CROSS, button, html, icon } from "./dom.js";
+import { copyCitation, copyStack } from "./share.js";
+import { UNZOOMED } from "./state.js";
+
+/** @typedef {[keys: string, meaning: string, act?: (graph: Graph, key: string) => void]} Shortcut */
+/** @typedef {import("./graph.js").Graph} Graph */
+
+/** @type {Record<string, Shortcut[]>} those without an action belong to a Flame */
+const SHORTCUTS = {
+  Move: [
+    ["← → ↑ ↓", "Select a neighbour, caller or callee"],
+    ["End", "Follow the widest calls to their end"],
+    ["Enter", "Zoom to the selection"],
+    ["Backspace", "Zoom out one frame", (graph) => graph.zoomTo(graph.zoomed.parent)],
+    ["Escape", "Show the whole graph", (graph) => graph.set(UNZOOMED)],
+    ["+ -", "Magnify, or Ctrl and the wheel"],
+    ["Shift ← →", "Pan, or drag"],
+  ],
+  Find: [
+    ["/", "Search", (graph) => graph.element.querySelector("input")?.select()],
+    ["n N", "Next and previous match", (graph, key) => graph.stepMatch(key === "n" ? 1 : -1)],
+    ["c", "Copy the selected stack", copyStack],
+    ["C", "Copy a citation for it", copyCitation],
+  ],
+  Show: [
+    [
+      "1 2 3",
+      "Flamegraph, sandwich, time order",
+      (graph, key) => graph.set({ view: ["graph", "table", "chart"][Number(key) - 1] }),
+    ],
+    ["i", "Invert", (graph) => graph.flip("invert")],
+    ["f", "Flame or icicle", (graph) => graph.flip("flame")],
+    ["o", "Alphabetical or heaviest first", (graph) => graph.flip("heavy")],
+    ["r", "Fold recursion", (graph) => graph.flip("fold")],
+    ["l", "Hide library code", (graph) => graph.flip("own")],
+    [
+      "b a d",
+      "Before, after, difference",
+      (graph, key) => graph.entry.diff && graph.set({ side: { b: "before", a: "after" }[key] ?? "diff" }),
+    ],
+    ["?", "This sheet", () => showHelp()],
+  ],
+};
+
+/**
+ * @param {Graph} graph
+ * @param {KeyboardEvent} event
+ */
+export function runShortcut(graph, event) {
+  if (event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented) return;
+  const shortcuts = Object.values(SHORTCUTS).flat();
+  const act = shortcuts.find(([keys]) => keys.split(" ").includes(event.key))?.[2];
+  if (!act) return;
+  event.preventDefault();
+  act(graph, event.key);
+}
+
+export function showHelp() {
+  if (document.querySelector(".v-sheet")) return;
+  const groups = Object.entries(SHORTCUTS).map(([heading, shortcuts]) => {
+    const rows = shortcuts.flatMap(([keys, meaning]) => [
+      html("dt", {}, ...keys.split(" ").map((key) => html("kbd", {}, key))),
+      html("dd", {}, meaning),
+    ]);
+    return html("div", {}, html("h3", {}, heading), html("dl", {}, ...rows));
+  });
+  const sheet = html(
+    "dialog",
+    {
+      class: "v-sheet v-card",
+      "aria-label": "Keys and gestures",
+      close: () => sheet.remove(),
+      click: (event) => event.target === sheet && sheet.close(),
+    },
+    html(
+      "div",
+      {},
+      button(icon(CROSS), () => sheet.close(), { class: "v-close", "aria-label": "Close" }),
+      html("h2", {}, "Keys and gestures"),
+      html("p", {}, "Keys go to the graph that has the focus. The browser's Back undoes any step."),
+      html("div", { class: "v-keys" }, ...groups),
+    ),
+  );
+  document.body.appendChild(sheet).showModal();
+}

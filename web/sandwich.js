@@ -1,0 +1,132 @@
+/** @file The sandwich: every function, and the callers, callees and hottest lines of one. */
+import { button, html, rebuild, setChildren } from "./dom.js";
+import { branchName, figureNote, figureRows, functionCosts, placeOf, shareOf } from "./facts.js";
+import { Flame } from "./flame.js";
+import { copyCitation } from "./share.js";
+import { spellWeight } from "./spell.js";
+import { FunctionTable } from "./table.js";
+import { figureTable, nameBlock } from "./tooltip.js";
+import { calleeTree, callerTree } from "./trees.js";
+import { hottestLines, remembered } from "./view.js";
+
+/**
+ * @typedef {import("./graph.js").Graph} Graph
+ * @typedef {Pick<import("./flame.js").Subject, "tree" | "picked" | "span" | "rows">} Place
+ */
+
+const HALF_ROWS = 9;
+const MOST_LINES = 8;
+
+/** The callers or the callees. Choosing a frame moves the sandwich to its function. */
+class Half {
+  /** @type {ReturnType<typeof remembered<Place>>} */
+  places = remembered();
+
+  /**
+   * @param {Graph} graph
+   * @param {"Callers" | "Callees"} label
+   */
+  constructor(graph, label) {
+    this.graph = graph;
+    this.rises = label === "Callers";
+    this.flame = new Flame(label, {
+      open: ({ fn }) => graph.set({ fn }),
+      pan: (span) => this.change({ span }),
+      deepen: (rows) => this.change({ rows }),
+      pick: (picked) => {
+        this.change({ picked, span: null });
+        graph.say(`${branchName(graph.view, picked)}, depth ${picked.depth}`);
+      },
+    });
+    this.element = html("div", {}, html("p", { class: "v-label" }, label), this.flame.element);
+  }
+
+  place() {
+    const { view, state } = this.graph;
+    return this.places([view, state.fn], () => {
+      const tree = (this.rises ? callerTree : calleeTree)(view, true, state.fn);
+      return { tree, picked: null, span: null, rows: HALF_ROWS };
+    });
+  }
+
+  /** @param {Partial<Place>} change */
+  change(change) {
+    Object.assign(this.place(), change);
+    this.draw();
+  }
+
+  draw() {
+    const { graph, rises } = this;
+    const { view, state, matches } = graph;
+    const place = this.place();
+    const subject = { ...place, view, state, matches, rises, zoomed: place.tree.root };
+    this.flame.draw(subject, graph.pixels(this.element));
+  }
+}
+
+/**
+ * @param {import("./view.js").View} view
+ * @param {number} fn
+ */
+function lineTable(view, fn) {
+  const { shown, difference } = view;
+  const lines = hottestLines(view, fn);
+  const rest = lines.slice(MOST_LINES).reduce((sum, { weight }) => sum + weight, 0);
+  /** @type {(heading: string, weight: number) => string[]} */
+  const row = (heading, weight) => [heading, shareOf(shown, weight), spellWeight(shown.metric, weight)];
+  const rows = lines.slice(0, MOST_LINES).map(({ file, line, weight }) => {
+    return row(`${file.replace(/.*[/\\]/, "") || "line"}:${line}`, weight);
+  });
+  if (rest) rows.push(row("Other lines", rest));
+  const label = `Hottest lines, by self cost${difference ? " after the change" : ""}`;
+  return rows.length ? [html("p", { class: "v-label" }, label), figureTable(rows)] : [];
+}
+
+export class Sandwich {
+  head = html("div", { class: "v-head" });
+  lines = html("div", { class: "v-lines" });
+
+  /** @param {Graph} graph */
+  constructor(graph) {
+    this.graph = graph;
+    this.table = new FunctionTable(graph);
+    this.halves = [new Half(graph, "Callers"), new Half(graph, "Callees")];
+    const halves = this.halves.map((half) => half.element);
+    this.detail = html("div", { class: "v-detail" }, this.head, ...halves, this.lines);
+    this.element = html("div", { class: "v-sandwich" }, this.table.element, this.detail);
+  }
+
+  /** @param {number} fn */
+  choose(fn) {
+    this.graph.set({ fn });
+    // On a narrow screen the detail lies under the table.
+    this.head.scrollIntoView({ block: "nearest" });
+  }
+
+  draw() {
+    const { graph } = this;
+    const { view, state } = graph;
+    const { fn } = state;
+    this.table.draw();
+    const isHeld = fn >= 0 && this.halves[0].place().tree.root.size > 0;
+    for (const half of this.halves) {
+      half.element.hidden = !isHeld;
+      if (isHeld) half.draw();
+    }
+    setChildren(this.lines, isHeld ? lineTable(view, fn) : []);
+    const name = fn >= 0 && nameBlock(view.data.functions.name(fn), placeOf(view, fn));
+    if (!isHeld) {
+      const why = name ? "No sample in this view holds it." : "Choose a function to see its calls.";
+      rebuild(this.head, [name, html("p", {}, why)], graph.element);
+      return;
+    }
+    const actions = html(
+      "div",
+      { class: "v-actions" },
+      button("Show in the graph", () => graph.reveal(fn), { "data-key": "reveal" }),
+      button("Copy citation", () => copyCitation(graph), { "data-key": "cite" }),
+    );
+    const figures = figureTable(figureRows(view, functionCosts(fn)));
+    rebuild(this.head, [name, figures, html("p", {}, figureNote(view, fn)), actions], graph.element);
+  }
+}

@@ -1,0 +1,176 @@
+/** @file Chooses samples and adds them up, as render/analysis/view.c does. */
+import { IDLE_KEY, MARK } from "./data.js";
+import { byFunction, withTotals } from "./shape.js";
+
+/**
+ * @typedef {import("./data.js").Data} Data
+ * @typedef {import("./data.js").Metric} Metric
+ * @typedef {import("./shape.js").Cost} Cost
+ * @typedef {import("./state.js").State} State
+ * @typedef {{weight: number, count: number}} Sum
+ *
+ * One metric of one file, with the rows that are left of it.
+ * @typedef {{run: string, metric: Metric, rows: Int32Array}} Source
+ *
+ * @typedef {object} Side one group of runs, pooled and filtered
+ * @property {Metric} metric
+ * @property {boolean} counted whether every file knows its sample counts
+ * @property {Source[]} sources
+ * @property {Sum} whole the denominator: what the slices keep, less idle unless that is kept
+ * @property {Sum} idle within the slices, kept or not
+ * @property {Cost} weight by node
+ * @property {Cost} count by node
+ * @property {Record<"weight" | "count", Cost>} functions
+ */
+
+export const THREAD_KEYS = ["thread", "tid"];
+
+/**
+ * @param {[string, string][]} labels
+ * @param {string} key
+ */
+export const labelOf = (labels, key) => labels.find((label) => label[0] === key)?.[1];
+
+/** @param {string} label "key=value" */
+export const keyOf = (label) => label.split("=", 1)[0];
+
+/**
+ * Every metric of the runs' files.
+ * @param {Data} data
+ * @param {import("./data.js").Run[]} runs
+ */
+export function metricsOf(data, runs) {
+  return runs.flatMap(({ name, artifacts }) =>
+    artifacts.flatMap((id) =>
+      (data.artifacts[id].metrics ?? []).map((metric) => ({ run: name, metric })),
+    ),
+  );
+}
+
+/**
+ * The files that a state pools. Snapshots are never added, so only the last is used.
+ * @param {Data} data
+ * @param {import("./data.js").Run[]} runs
+ * @param {string} name of the metric
+ * @param {number} run its number, or -1 for all
+ */
+export function pooledMetrics(data, runs, name, run) {
+  const chosen = run < 0 ? runs : runs.slice(run, run + 1);
+  const found = metricsOf(data, chosen).filter(({ metric }) => metric.name === name);
+  return found[0]?.metric.snapshot ? found.slice(-1) : found;
+}
+
+/** @type {WeakMap<Data, Uint8Array>} */
+const knownStackMarks = new WeakMap();
+
+/** @param {Data} data @returns {Uint8Array} by stack: the MARK bits of all of its functions */
+function stackMarks(data) {
+  let marks = knownStackMarks.get(data);
+  if (marks) return marks;
+  const { stacks, frames, functions } = data;
+  knownStackMarks.set(data, (marks = new Uint8Array(stacks.parent.length)));
+  for (let stack = 1; stack < marks.length; stack++) {
+    const fn = frames.fn[stacks.value[stack]];
+    marks[stack] =
+      marks[stacks.parent[stack]] | functions.marks[fn] | (functions.flags[fn] & MARK.idle);
+  }
+  return marks;
+}
+
+/**
+ * @param {Data} data
+ * @param {State} state
+ * @returns {boolean[]} by label set
+ */
+function passingSets({ sets }, { threads, labels }) {
+  return sets.map((set) => {
+    const held = set.filter(([key, value]) => labels.includes(`${key}=${value}`));
+    const onThread = set.some(([key, value]) => THREAD_KEYS.includes(key) && threads.includes(value));
+    return (
+      (onThread || !threads.length) &&
+      labels.every((label) => held.some(([key]) => label.startsWith(`${key}=`)))
+    );
+  });
+}
+
+/**
+ * Applies the slices and patterns to one metric of one file, and adds to the sums.
+ * @param {Data} data
+ * @param {Metric} metric
+ * @param {State} state
+ * @param {{whole: Sum, idle: Sum}} sums
+ * @returns {Int32Array} the rows that are left
+ */
+export function chooseRows(data, metric, state, { whole, idle }) {
+  const { stack, set, time, weight, count } = data.samples;
+  const marks = stackMarks(data);
+  const passes = passingSets(data, state);
+  const idleSets = data.sets.map((labels) => labelOf(labels, IDLE_KEY) !== undefined);
+  const needed = state.patterns && data.page.filter?.focus?.length ? MARK.focus : 0;
+  const tested = needed | (state.patterns ? MARK.ignore : 0);
+  const ranged = state.since > 0 || state.until < Infinity;
+
+  const rows = new Int32Array(metric.rows);
+  let kept = 0;
+  for (let row = metric.first; row < metric.first + metric.rows; row++) {
+    const ns = time[row] * metric.time_step;
+    if (!passes[set[row]]) continue;
+    if (ranged && (time[row] < 0 || ns < state.since || ns >= state.until)) continue;
+    if (marks[stack[row]] & MARK.idle || idleSets[set[row]]) {
+      idle.weight += weight[row];
+      idle.count += count[row];
+      if (!state.idle) continue;
+    }
+    whole.weight += weight[row];
+    whole.count += count[row];
+    if ((marks[stack[row]] & tested) === needed) rows[kept++] = row;
+  }
+  return rows.subarray(0, kept);
+}
+
+/**
+ * @param {Data} data
+ * @param {import("./shape.js").Shape} shape
+ * @param {{runs: import("./data.js").Run[], metric: string}} group
+ * @param {State} state
+ * @returns {Side}
+ */
+export function buildSide(data, shape, { runs, metric }, state) {
+  const pooled = pooledMetrics(data, runs, metric, state.run);
+  const known = pooled.length ? pooled : pooledMetrics(data, runs, metric, -1);
+  // Files may hold decimal weights to different numbers of places.
+  const places = Math.max(...known.map((source) => source.metric.places));
+  const [whole, idle] = [0, 0].map(() => ({ weight: 0, count: 0 }));
+  const [weights, counts] = [0, 0].map(() => new Float64Array(shape.fn.length));
+
+  const sources = pooled.map((source) => {
+    const sums = { whole: { weight: 0, count: 0 }, idle: { weight: 0, count: 0 } };
+    const rows = chooseRows(data, source.metric, state, sums);
+    const scale = 10 ** (places - source.metric.places);
+    whole.weight += sums.whole.weight * scale;
+    whole.count += sums.whole.count;
+    idle.weight += sums.idle.weight * scale;
+    idle.count += sums.idle.count;
+    for (let i = 0; i < rows.length; i++) {
+      const node = shape.ofStack[data.samples.stack[rows[i]]];
+      weights[node] += data.samples.weight[rows[i]] * scale;
+      counts[node] += data.samples.count[rows[i]];
+    }
+    return { ...source, rows };
+  });
+
+  const [weight, count] = [withTotals(shape, weights), withTotals(shape, counts)];
+  return {
+    metric: { ...known[0].metric, places },
+    counted: known.every((source) => source.metric.counted),
+    sources,
+    whole,
+    idle,
+    weight,
+    count,
+    functions: {
+      weight: byFunction(shape, weight, data.functions.count),
+      count: byFunction(shape, count, data.functions.count),
+    },
+  };
+}

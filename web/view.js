@@ -1,0 +1,189 @@
+/** @file The numbers that a state asks for. Every figure in the viewer comes from a View. */
+import { KINDS, MARK } from "./data.js";
+import { buildShape, withTotals } from "./shape.js";
+import { buildSide, metricsOf } from "./slices.js";
+import { spellMeasure, spellShare, spellWeight } from "./spell.js";
+import { changedFields } from "./state.js";
+
+/**
+ * @typedef {import("./data.js").Data} Data
+ * @typedef {import("./data.js").Entry} Entry
+ * @typedef {import("./slices.js").Side} Side
+ * @typedef {import("./state.js").State} State
+ *
+ * @typedef {object} Comparison
+ * @property {[Side, Side]} sides before and after
+ * @property {number[]} scales put each side's weights on the basis
+ * @property {string} basis
+ * @property {(cost: number) => string} spell a cost on the basis
+ * @property {Record<string, Float64Array>?} changes by "self" or "total", then by function: a
+ *   place in CHANGES. Statistics stay in C, so under a filter of the reader's there are none.
+ *
+ * @typedef {object} View
+ * @property {Data} data
+ * @property {import("./shape.js").Shape} shape
+ * @property {Side} shown in a difference, the after side
+ * @property {Comparison?} difference
+ * @property {import("./shape.js").Cost} size what widths are drawn from; never negative
+ */
+
+export const CHANGES = ["none", "grew", "shrank", "added", "removed", "untested"];
+
+/** The fields of a state that change its figures. */
+const FILTER_FIELDS = "metric run threads labels since until idle patterns own".split(" ");
+const FOREIGN_KINDS = ["library", "runtime", "kernel"];
+
+/**
+ * Makes a function that calls `make` again only when its keys change.
+ * @template T
+ * @returns {(keys: unknown[], make: () => T) => T}
+ */
+export function remembered() {
+  /** @type {{keys: unknown[], value: T}?} */
+  let last = null;
+  return (keys, make) => {
+    if (!last || keys.some((key, i) => key !== last?.keys[i])) last = { keys, value: make() };
+    return last.value;
+  };
+}
+
+/**
+ * @param {State} state
+ * @param {State} first
+ * @returns {string[][]} the filters in which they differ, each with its value
+ */
+export const changedFilters = (state, first) =>
+  changedFields(state, first).filter(([key]) => FILTER_FIELDS.includes(key));
+
+/**
+ * The metrics that a graph can show; in a comparison, those that both sides have.
+ * @param {Data} data
+ * @param {Entry} entry
+ */
+export function metricNames(data, { runs, metric, diff }) {
+  const namesOf = (/** @type {typeof runs} */ side) =>
+    metricsOf(data, side).map((source) => source.metric.name);
+  const before = namesOf(diff?.runs ?? runs);
+  return [...new Set(namesOf(runs))].filter((name) => name === metric || before.includes(name));
+}
+
+/**
+ * The function that each is counted as, or -1 where its frames are left out.
+ * @param {Data} data
+ * @param {Entry} entry
+ * @param {State} state
+ */
+export function shownFunctions({ functions, column }, { diff }, state) {
+  const map = diff && column(diff.map);
+  return new Int32Array(functions.count).map((_, fn) => {
+    if (state.patterns && functions.marks[fn] & MARK.hide) return -1;
+    if (state.own && FOREIGN_KINDS.includes(KINDS[functions.kind[fn]])) return -1;
+    return map?.[fn] ?? fn;
+  });
+}
+
+/**
+ * @param {Data} data
+ * @param {import("./data.js").DiffEntry} diff
+ * @param {[Side, Side]} sides
+ * @param {string[]} filters the fields that the reader changed
+ * @returns {Comparison}
+ */
+function compareSides(data, diff, sides, filters) {
+  const changes = filters.length
+    ? null
+    : { self: data.column(diff.self), total: data.column(diff.total) };
+  // The scales were found for one metric of whole runs, and say nothing of any other stretch.
+  if (filters.some((key) => ["metric", "run", "since", "until"].includes(key))) {
+    const scales = sides.map((side) => 1 / (side.whole.weight || 1));
+    const basis = `share of each side's ${spellMeasure(sides[1].metric)}`;
+    return { sides, scales, basis, spell: spellShare, changes };
+  }
+  const spell = (/** @type {number} */ cost) =>
+    diff.unit === "share" ? spellShare(cost) : spellWeight({ unit: diff.unit, places: 0 }, cost);
+  return { sides, scales: [diff.before_scale, diff.after_scale], basis: diff.basis, spell, changes };
+}
+
+/**
+ * A difference gives each stack the larger of its two costs, so removed code stays visible.
+ * @param {import("./shape.js").Shape} shape
+ * @param {Side} shown
+ * @param {Comparison?} difference
+ */
+function sizesOf(shape, shown, difference) {
+  const { self } = shown.weight;
+  if (!difference) {
+    return self.some((cost) => cost < 0) ? withTotals(shape, self.map(Math.abs)) : shown.weight;
+  }
+  const { sides, scales } = difference;
+  const larger = (/** @type {number} */ cost, /** @type {number} */ node) =>
+    Math.max(Math.abs(sides[0].weight.self[node]) * scales[0], Math.abs(cost) * scales[1]);
+  return withTotals(shape, self.map(larger));
+}
+
+/**
+ * @param {Data} data
+ * @param {Entry} entry
+ * @param {State} first
+ * @returns {(state: State) => View} gives the same View for as long as its figures stay the same
+ */
+export function viewMaker(data, entry, first) {
+  /** @type {ReturnType<typeof remembered<import("./shape.js").Shape>>} */
+  const shapes = remembered();
+  /** @type {ReturnType<typeof remembered<Side[]>>} */
+  const pools = remembered();
+  /** @type {ReturnType<typeof remembered<View>>} */
+  const views = remembered();
+  const { runs, diff } = entry;
+
+  return (state) => {
+    const shape = shapes([state.patterns, state.own, state.fold], () =>
+      buildShape(data, shownFunctions(data, entry, state), state.fold),
+    );
+    const filters = changedFilters(state, first);
+    const sides = pools([shape, JSON.stringify(filters)], () => {
+      const { metric } = state;
+      const groups = [{ runs, metric }];
+      if (diff) groups.unshift(metric === entry.metric ? diff : { runs: diff.runs, metric });
+      return groups.map((group) => buildSide(data, shape, group, state));
+    });
+    const side = state.view === "chart" && state.side === "diff" ? "after" : state.side;
+    return views([sides, side], () => {
+      const shown = sides[side === "before" ? 0 : sides.length - 1];
+      const changed = filters.map(([key]) => key);
+      const difference =
+        diff && side === "diff" ? compareSides(data, diff, [sides[0], shown], changed) : null;
+      return { data, shape, shown, difference, size: sizesOf(shape, shown, difference) };
+    });
+  };
+}
+
+/**
+ * The self cost of each line of a function that has any, costliest first.
+ * @param {View} view
+ * @param {number} fn
+ */
+export function hottestLines({ data, shape, shown }, fn) {
+  const { frames, samples, stacks, functions } = data;
+  /** @type {Map<string, {file: string, line: number, weight: number}>} */
+  const lines = new Map();
+  for (const { rows, metric } of shown.sources) {
+    for (const row of rows) {
+      let stack = samples.stack[row];
+      const node = shape.ofStack[stack];
+      if (shape.fn[node] !== fn) continue;
+      // Hidden callees are charged to the line that called them.
+      while (functions.name(frames.fn[stacks.value[stack]]) !== functions.name(fn)) {
+        if (!(stack = stacks.parent[stack])) break;
+      }
+      const frame = stacks.value[stack];
+      if (!stack || !frames.line[frame]) continue;
+      const file = data.text(frames.source[frame]) || functions.file(fn);
+      const key = `${frames.line[frame]}:${file}`;
+      const line = lines.get(key) ?? { file, line: frames.line[frame], weight: 0 };
+      line.weight += samples.weight[row] * 10 ** (shown.metric.places - metric.places);
+      lines.set(key, line);
+    }
+  }
+  return [...lines.values()].sort((a, b) => b.weight - a.weight || a.line - b.line);
+}
