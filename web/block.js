@@ -14,7 +14,7 @@ export const decodeText = (bytes) => utf8.decode(bytes);
  */
 export function pieceBounds(bytes) {
   const bounds = [];
-  for (let at = 0; at < bytes.length; ) {
+  for (let at = 0; at < bytes.length;) {
     let length = 0;
     for (let scale = 1, more = true; more; scale *= 128) {
       length += (bytes[at] & 127) * scale;
@@ -60,7 +60,7 @@ export async function unpackBlock(base64) {
 export function decodeColumn(bytes = new Uint8Array()) {
   const values = new Float64Array(bytes.length);
   let count = 0;
-  for (let at = 0; at < bytes.length; ) {
+  for (let at = 0; at < bytes.length;) {
     // The sign is taken first, as adding the higher bits may round it away.
     const negative = bytes[at] & 1;
     let size = (bytes[at] & 127) >> 1;

@@ -44,7 +44,12 @@ export class Evidence {
   note = "";
   /** @type {HTMLElement?} */
   opener = null;
-  card = html("aside", { class: "v-evidence v-card", "aria-label": "Evidence", tabindex: -1, hidden: true });
+  card = html("aside", {
+    class: "v-evidence v-card",
+    "aria-label": "Evidence",
+    tabindex: -1,
+    hidden: true,
+  });
 
   /**
    * @param {Graph[]} graphs
@@ -90,7 +95,8 @@ export class Evidence {
     const { target, ctrlKey, metaKey, shiftKey } = event;
     if (!(target instanceof Element) || ctrlKey || metaKey || shiftKey) return;
     const claim = target.closest('a.claim[href^="#note-"]');
-    const element = claim ?? (target.closest("a, summary") ? null : target.closest("[data-function]"));
+    const element =
+      claim ?? (target.closest("a, summary") ? null : target.closest("[data-function]"));
     if (!(element instanceof HTMLElement) || (!claim && getSelection()?.toString())) return;
     event.preventDefault();
     const graph = element.dataset.function ? graphFor(this.graphs, element) : undefined;
@@ -120,10 +126,17 @@ function citedState({ first, state }, { dataset }) {
 /** Lets the keyboard reach the functions that the static tables name. */
 export function linkFunctionNames() {
   for (const named of document.querySelectorAll("[data-function]:not(a)")) {
-    const name = named.matches("tr") ? (named.querySelector("code") ?? named.firstElementChild) : named;
+    const name = named.matches("tr")
+      ? (named.querySelector("code") ?? named.firstElementChild)
+      : named;
     if (!name || name.closest("a, summary, svg") || name.querySelector("a")) continue;
     if (name.closest(".v-named") || name.querySelector(".v-named")) continue;
-    const link = html("span", { class: "v-named", role: "button", tabindex: 0, title: "Show callers and callees" });
+    const link = html("span", {
+      class: "v-named",
+      role: "button",
+      tabindex: 0,
+      title: "Show callers and callees",
+    });
     link.addEventListener("keydown", (event) => {
       if (event.key !== "Enter" && event.key !== " ") return;
       event.preventDefault();

@@ -62,7 +62,9 @@ export class Controls {
   choice(label, field, choices, className = "v-choice") {
     const buttons = choices.map(([text, value]) => {
       const element = button(text, () => this.graph.set({ [field]: value }));
-      this.updates.push((state) => element.setAttribute("aria-pressed", `${state[field] === value}`));
+      this.updates.push((state) =>
+        element.setAttribute("aria-pressed", `${state[field] === value}`),
+      );
       return element;
     });
     return html("div", { class: className, role: "group", "aria-label": label }, ...buttons);
@@ -96,6 +98,7 @@ export class Controls {
    * @param {(value: string) => Partial<State>} write
    */
   select(label, options, read, write) {
+    /** @type {HTMLSelectElement} */
     const list = html("select", { change: () => this.graph.set(write(list.value)) });
     list.append(...options.map(([value, text]) => html("option", { value }, text)));
     this.updates.push((state) => (list.value = read(state)));

@@ -65,7 +65,11 @@ export const button = (label, click, attributes = {}) =>
 
 /** @param {string} path drawn in a square of 16 */
 export const icon = (path) =>
-  svg("svg", { class: "v-icon", viewBox: "0 0 16 16", "aria-hidden": "true" }, svg("path", { d: path }));
+  svg(
+    "svg",
+    { class: "v-icon", viewBox: "0 0 16 16", "aria-hidden": "true" },
+    svg("path", { d: path }),
+  );
 
 export const CROSS = "M4 4l8 8M12 4l-8 8";
 

@@ -89,7 +89,8 @@ function frameElements(scene) {
     if (branch.depth < zoomed.depth || (matches && classes !== "v-match")) classes += " v-faded";
     if (branch.fn >= 0 && branch.fn === picked?.fn) trace("v-namesake", shape);
     const label =
-      box.width >= NARROWEST_LABEL && fitLabel(branchName(view, branch), box.width - 2 * LABEL_MARGIN);
+      box.width >= NARROWEST_LABEL &&
+      fitLabel(branchName(view, branch), box.width - 2 * LABEL_MARGIN);
     if (label) {
       const text = svg("text", { x: shape.x + LABEL_MARGIN, y: shape.y + 13.5 }, label);
       labelled.push(svg("g", { class: `v-frame ${classes}` }, svg("rect", shape), text));

@@ -25,7 +25,10 @@ export function foldedLines({ data, shape, shown, difference }) {
   const lines = [];
   for (let node = 0; node < shape.fn.length; node++) {
     if (node) {
-      const name = data.functions.name(shape.fn[node]).replace(/;/g, ":").replace(/[\r\n]/g, " ");
+      const name = data.functions
+        .name(shape.fn[node])
+        .replace(/;/g, ":")
+        .replace(/[\r\n]/g, " ");
       stacks[node] = shape.parent[node] ? `${stacks[shape.parent[node]]};${name}` : name;
     }
     const weights = sides.map(({ weight, metric }) => weight.self[node] / 10 ** metric.places);
@@ -54,7 +57,9 @@ export function citationOf({ data: { functions }, shown }, path, fn, options) {
   const sameFile = namesakes.filter((at) => functions.file(at) === functions.file(fn));
   const chosen = [...options];
   if (namesakes.length > 1) {
-    chosen.push(sameFile.length > 1 ? ["id", `${functions.line[fn]}`] : ["file", functions.file(fn)]);
+    chosen.push(
+      sameFile.length > 1 ? ["id", `${functions.line[fn]}`] : ["file", functions.file(fn)],
+    );
   }
   const percent = (100 * total[fn]) / Math.abs(shown.whole.weight);
   const places = Math.max(1, Math.min(6, -Math.floor(Math.log10(Math.abs(percent)))));

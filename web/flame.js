@@ -153,7 +153,8 @@ export class Flame {
     if (press.button || !this.scene?.sight.size) return;
     const [from, width] = [this.span(), this.picture.clientWidth];
     const move = (/** @type {PointerEvent} */ event) => {
-      if (from.width < 1) this.actions.pan?.(moveSpan(from, (press.clientX - event.clientX) / width));
+      if (from.width < 1)
+        this.actions.pan?.(moveSpan(from, (press.clientX - event.clientX) / width));
     };
     followDrag(press, move, (event, dragged) => {
       const box = !dragged && event.type === "pointerup" && this.boxAt(press);
@@ -166,7 +167,8 @@ export class Flame {
     const last = narrow?.at(-1) ?? branch;
     const whole = this.scene?.tree.root.size ?? 1;
     if (last === branch || !this.actions.pan) this.actions.open(branch);
-    else this.actions.pan({ left: branch.x / whole, width: (last.x + last.size - branch.x) / whole });
+    else
+      this.actions.pan({ left: branch.x / whole, width: (last.x + last.size - branch.x) / whole });
   }
 
   /** @param {WheelEvent} event a plain one is left to scroll the page */

@@ -37,7 +37,10 @@ const treeKind = ({ view, invert }) => (view === "chart" ? "time" : invert ? "up
 export class Graph {
   /** @type {Record<string, (keys: unknown[], make: () => any) => any>} */
   memory = Object.fromEntries(
-    ["tree", "functions", "matches", "heat", "steps", "timeline"].map((name) => [name, remembered()]),
+    ["tree", "functions", "matches", "heat", "steps", "timeline"].map((name) => [
+      name,
+      remembered(),
+    ]),
   );
   /** @type {Matches?} */
   matches = null;
@@ -87,13 +90,18 @@ export class Graph {
     this.flame = new Flame("Flamegraph", {
       open: (branch) => this.zoomTo(branch),
       pick: (branch) => this.pick(branch),
-      pan: (span) => this.set(span.width < 1 || this.state.zoom ? span : { left: 0, width: 0 }, "pan"),
+      pan: (span) =>
+        this.set(span.width < 1 || this.state.zoom ? span : { left: 0, width: 0 }, "pan"),
       deepen: (rows) => this.set({ rows }),
     });
     /** @type {HTMLElement} */
     this.element = html(
       "div",
-      { class: "viewer", tabindex: -1, keydown: (event) => isTyping(event) || runShortcut(this, event) },
+      {
+        class: "viewer",
+        tabindex: -1,
+        keydown: (event) => isTyping(event) || runShortcut(this, event),
+      },
       ...buildToolbar(this.controls),
       this.timeline.element,
       this.chips,
@@ -212,7 +220,7 @@ export class Graph {
       return { rest: matchingBranches(tree, matches), seen: [], at: -1 };
     });
     const wanted = walk.at + step < 0 ? Infinity : walk.at + step;
-    for (let next; walk.seen.length <= wanted && (next = walk.rest.next().value); ) {
+    for (let next; walk.seen.length <= wanted && (next = walk.rest.next().value);) {
       walk.seen.push(next);
     }
     walk.at = wanted === Infinity ? walk.seen.length - 1 : wanted % walk.seen.length;
@@ -243,7 +251,11 @@ export class Graph {
   describe() {
     const filters = filtersInForce(this).map(([text]) => text);
     const facts = [this.state.metric, spellWhole(this), ...filters, spellMatches(this)];
-    return [document.title, facts.filter(Boolean).join(" · "), ...readingGuide(this).split(/(?<=\.) /)];
+    return [
+      document.title,
+      facts.filter(Boolean).join(" · "),
+      ...readingGuide(this).split(/(?<=\.) /),
+    ];
   }
 
   /** @param {State} state becomes the graph's, with all that follows from it but the drawing */

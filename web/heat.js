@@ -54,7 +54,8 @@ export function buildHeat({ data, shown, difference }, state) {
   for (const { metric } of sources) {
     for (const row of chooseRows(data, metric, always, { whole: unused, idle: unused })) {
       const cell = Math.floor((time[row] * metric.time_step) / step);
-      for (let i = 0; cell >= 0 && i < spread; i++) cells[cell + i] += Math.abs(weight[row]) / spread;
+      for (let i = 0; cell >= 0 && i < spread; i++)
+        cells[cell + i] += Math.abs(weight[row]) / spread;
     }
   }
   return { cells, step, rows: HEAT_ROWS, thinned };

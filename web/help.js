@@ -37,7 +37,8 @@ const SHORTCUTS = {
     [
       "b a d",
       "Before, after, difference",
-      (graph, key) => graph.entry.diff && graph.set({ side: { b: "before", a: "after" }[key] ?? "diff" }),
+      (graph, key) =>
+        graph.entry.diff && graph.set({ side: { b: "before", a: "after" }[key] ?? "diff" }),
     ],
     ["?", "This sheet", () => showHelp()],
   ],
@@ -65,6 +66,7 @@ export function showHelp() {
     ]);
     return html("div", {}, html("h3", {}, heading), html("dl", {}, ...rows));
   });
+  /** @type {HTMLDialogElement} */
   const sheet = html(
     "dialog",
     {

@@ -31,7 +31,9 @@ function keepStatic(figure, error) {
  */
 function showFields(graphs, evidence, fields) {
   for (const graph of graphs) {
-    const state = graph.possible(parseState((key) => fields.get(prefixOf(graph) + key), graph.first));
+    const state = graph.possible(
+      parseState((key) => fields.get(prefixOf(graph) + key), graph.first),
+    );
     if (changedFields(state, graph.state).length) graph.show(state);
   }
   evidence.show(fields.get("note") ?? "");
@@ -39,7 +41,9 @@ function showFields(graphs, evidence, fields) {
 
 /** @param {Graph[]} graphs */
 function followPage(graphs) {
-  document.addEventListener("pointerdown", ({ target }) => closeMenus(/** @type {Element} */ (target)));
+  document.addEventListener("pointerdown", ({ target }) =>
+    closeMenus(/** @type {Element} */ (target)),
+  );
   document.addEventListener("focusin", ({ target }) => {
     if (target instanceof Element && !target.matches(".viewer")) closeMenus(target);
   });

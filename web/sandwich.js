@@ -73,7 +73,11 @@ function lineTable(view, fn) {
   const lines = hottestLines(view, fn);
   const rest = lines.slice(MOST_LINES).reduce((sum, { weight }) => sum + weight, 0);
   /** @type {(heading: string, weight: number) => string[]} */
-  const row = (heading, weight) => [heading, shareOf(shown, weight), spellWeight(shown.metric, weight)];
+  const row = (heading, weight) => [
+    heading,
+    shareOf(shown, weight),
+    spellWeight(shown.metric, weight),
+  ];
   const rows = lines.slice(0, MOST_LINES).map(({ file, line, weight }) => {
     return row(`${file.replace(/.*[/\\]/, "") || "line"}:${line}`, weight);
   });
@@ -127,6 +131,10 @@ export class Sandwich {
       button("Copy citation", () => copyCitation(graph), { "data-key": "cite" }),
     );
     const figures = figureTable(figureRows(view, functionCosts(fn)));
-    rebuild(this.head, [name, figures, html("p", {}, figureNote(view, fn)), actions], graph.element);
+    rebuild(
+      this.head,
+      [name, figures, html("p", {}, figureNote(view, fn)), actions],
+      graph.element,
+    );
   }
 }

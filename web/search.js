@@ -57,7 +57,7 @@ export function findMatches({ shape: { parent, fn }, size }, functions) {
 export function* matchingBranches(tree, matches) {
   const rank = (/** @type {Branch} */ branch) => (tree.reads === "time" ? -branch.x : branch.size);
   const waiting = [tree.root];
-  for (let branch; (branch = waiting.pop()); ) {
+  for (let branch; (branch = waiting.pop());) {
     if (matches.functions[branch.fn]) {
       yield branch;
       continue;

@@ -14,7 +14,9 @@ let toastTimer = 0;
 
 /** @param {string} message shown for a moment, and read out */
 function announce(message) {
-  const shown = (toast ??= document.body.appendChild(html("div", { class: "v-toast", role: "status" })));
+  const shown = (toast ??= document.body.appendChild(
+    html("div", { class: "v-toast", role: "status" }),
+  ));
   shown.textContent = message;
   clearTimeout(toastTimer);
   toastTimer = setTimeout(() => (shown.textContent = ""), TOAST_MS);
@@ -82,12 +84,13 @@ export function copyCitation({ data, entry, state, picked, view }) {
   const { functions } = data;
   const map = entry.diff && data.column(entry.diff.map);
   const cited = plain.shown.functions.weight.total.findIndex(
-    (total, at) => total && (map?.[at] ?? at) === fn,
+    (total, at) => total !== 0 && (map?.[at] ?? at) === fn,
   );
   if (cited < 0) return announce(`No sample holds ${functions.name(fn)}.`);
 
   const options = threads.map((thread) => ["thread", thread]);
-  if (!plain.shown.sources.every((source) => source.metric.usual)) options.unshift(["metric", metric]);
+  if (!plain.shown.sources.every((source) => source.metric.usual))
+    options.unshift(["metric", metric]);
   if (state.idle) options.push(["idle", "keep"]);
   const dropped = changedFilters({ ...state, metric }, citable).length > 0;
   return copyText(
@@ -148,6 +151,8 @@ export function savePicture(graph) {
     sheet.setAttribute("height", `${(y += height) + margin}`);
   }
   // XML cannot hold most control characters, even escaped.
-  const markup = new XMLSerializer().serializeToString(sheet).replace(/[\p{Cc}\ufffe\uffff]/gu, " ");
+  const markup = new XMLSerializer()
+    .serializeToString(sheet)
+    .replace(/[\p{Cc}\ufffe\uffff]/gu, " ");
   return download("flamegraph.svg", "image/svg+xml", [markup]);
 }

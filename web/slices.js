@@ -85,7 +85,9 @@ function stackMarks(data) {
 function passingSets({ sets }, { threads, labels }) {
   return sets.map((set) => {
     const held = set.filter(([key, value]) => labels.includes(`${key}=${value}`));
-    const onThread = set.some(([key, value]) => THREAD_KEYS.includes(key) && threads.includes(value));
+    const onThread = set.some(
+      ([key, value]) => THREAD_KEYS.includes(key) && threads.includes(value),
+    );
     return (
       (onThread || !threads.length) &&
       labels.every((label) => held.some(([key]) => label.startsWith(`${key}=`)))

@@ -54,7 +54,9 @@ export function filtersInForce(graph) {
 /** @param {Graph} graph */
 export function filterChips(graph) {
   return filtersInForce(graph).map(([text, lift]) => {
-    const chip = button(html("span", {}, text), () => graph.set(lift), { "aria-label": `${text}: remove` });
+    const chip = button(html("span", {}, text), () => graph.set(lift), {
+      "aria-label": `${text}: remove`,
+    });
     chip.append(icon(CROSS));
     return chip;
   });
@@ -64,7 +66,8 @@ export function filterChips(graph) {
 export function breadcrumb(graph) {
   const { zoomed, tree, view, state } = graph;
   if (state.view === "table") return [];
-  if (!zoomed.parent && !state.width) return [html("span", { class: "v-hint" }, "Choose a frame to zoom in.")];
+  if (!zoomed.parent && !state.width)
+    return [html("span", { class: "v-hint" }, "Choose a frame to zoom in.")];
   const line = lineage(zoomed);
   const shown = [tree.root, ...line.slice(-CRUMBS_SHOWN)];
   const crumbs = shown.map((branch) => {
@@ -76,7 +79,11 @@ export function breadcrumb(graph) {
   if (line.length > CRUMBS_SHOWN) {
     const next = line[line.length - CRUMBS_SHOWN - 1];
     const label = `Up to ${branchName(view, next)}`;
-    crumbs.splice(1, 0, button("…", () => graph.zoomTo(next), { "aria-label": label, title: label }));
+    crumbs.splice(
+      1,
+      0,
+      button("…", () => graph.zoomTo(next), { "aria-label": label, title: label }),
+    );
   }
   return crumbs;
 }
@@ -110,7 +117,11 @@ export function matchSteps(graph) {
   if (!graph.matches?.outermost.length) return [];
   /** @type {(label: string, step: number, path: string) => HTMLElement} */
   const stepper = (label, step, path) =>
-    button(icon(path), () => graph.stepMatch(step), { "aria-label": label, title: label, "data-key": step });
+    button(icon(path), () => graph.stepMatch(step), {
+      "aria-label": label,
+      title: label,
+      "data-key": step,
+    });
   return [
     stepper("Previous match", -1, "M10 3.5L5.5 8l4.5 4.5"),
     stepper("Next match", 1, "M6 3.5L10.5 8 6 12.5"),
@@ -139,14 +150,25 @@ export function selectionBar(graph) {
 function colourKey({ view: { data, shown, difference }, state }) {
   if (!difference) {
     const held = KINDS.map(() => false);
-    shown.functions.weight.total.forEach((total, fn) => (held[data.functions.kind[fn]] ||= !!total));
+    shown.functions.weight.total.forEach(
+      (total, fn) => (held[data.functions.kind[fn]] ||= !!total),
+    );
     return KINDS.map((kind, i) => [kind, KIND_LABELS[i]]).filter((_, i) => held[i]);
   }
   const changes = difference.changes?.[state.cost];
   const doubt = changes && !changes.includes(5) ? "not confirmed" : "untested";
-  const pale = [["v-more", `More, ${doubt}`], ["v-less", `Less, ${doubt}`], ["none", "About the same"]];
+  const pale = [
+    ["v-more", `More, ${doubt}`],
+    ["v-less", `Less, ${doubt}`],
+    ["none", "About the same"],
+  ];
   if (!changes) return pale;
-  const confirmed = [["grew", "Grew"], ["shrank", "Shrank"], ["added", "Added"], ["removed", "Removed"]];
+  const confirmed = [
+    ["grew", "Grew"],
+    ["shrank", "Shrank"],
+    ["added", "Added"],
+    ["removed", "Removed"],
+  ];
   return [
     ...confirmed.filter((_, i) => i < 2 || changes.includes(i + 1)),
     ...(state.all ? pale : [["none", "No confirmed change"]]),
@@ -177,5 +199,10 @@ export function readingGuide({ view: { shown, difference }, state, entry }) {
     chart: `Samples are in order of time, one run and thread after another, so a function appears once for each stretch in which it was seen. ${width} Gaps between samples take no width.`,
   };
   const untested = difference && !difference.changes;
-  return guides[state.view] + (untested ? " Differences under a filter are untested and may be chance; flamecite diff with the same filter tests them." : "");
+  return (
+    guides[state.view] +
+    (untested
+      ? " Differences under a filter are untested and may be chance; flamecite diff with the same filter tests them."
+      : "")
+  );
 }

@@ -54,7 +54,10 @@ function figureColumns({ shown, difference }, state) {
       heading: "Change",
       value: change,
       rank: (fn) => Math.abs(change(fn)),
-      spell: (fn) => [spellChange(difference, change(fn)), spellVerdict(changeOf(difference, fn, part))],
+      spell: (fn) => [
+        spellChange(difference, change(fn)),
+        spellVerdict(changeOf(difference, fn, part)),
+      ],
     },
   ];
 }
@@ -150,7 +153,12 @@ export class FunctionTable {
     opener.append(swatch(paintOf(view, state, fn)), name);
     const cells = this.list().columns.map(({ value, spell }) => {
       const [figure, lesser] = spell(fn);
-      return html("td", {}, html("data", { value: value(fn) }, figure), lesser && html("small", {}, lesser));
+      return html(
+        "td",
+        {},
+        html("data", { value: value(fn) }, figure),
+        lesser && html("small", {}, lesser),
+      );
     });
     return html(
       "tr",

@@ -37,7 +37,10 @@ function stripPath({ cells }, pixels) {
   cells.forEach((cost, cell) => (bars[Math.floor(cell / each)] += cost));
   const scale = STRIP_HEIGHT / largest(bars);
   const steps = [...bars].map((cost) => `V${(STRIP_HEIGHT - cost * scale).toFixed(1)}h${each}`);
-  return svg("path", { class: "v-cost", d: `M0 ${STRIP_HEIGHT}${steps.join("")}V${STRIP_HEIGHT}z` });
+  return svg("path", {
+    class: "v-cost",
+    d: `M0 ${STRIP_HEIGHT}${steps.join("")}V${STRIP_HEIGHT}z`,
+  });
 }
 
 /** @type {(heat: Heat, cell: number) => string} */
@@ -51,7 +54,9 @@ function heatPaths(heat) {
   heat.cells.forEach((cost, cell) => {
     shades[Math.min(HEAT_SHADES, Math.ceil(cost * scale))] += cellPath(heat, cell);
   });
-  return shades.map((d, shade) => svg("path", { class: "v-heat", d, opacity: shade / HEAT_SHADES }));
+  return shades.map((d, shade) =>
+    svg("path", { class: "v-heat", d, opacity: shade / HEAT_SHADES }),
+  );
 }
 
 export class Timeline {

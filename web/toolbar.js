@@ -24,7 +24,8 @@ function labelValues({ data, entry }) {
   /** @type {Map<string, Set<string>>} */
   const values = new Map();
   const sets = data.sets.filter((_, set) => used[set]);
-  for (const [key, value] of sets.flat()) values.set(key, (values.get(key) ?? new Set()).add(value));
+  for (const [key, value] of sets.flat())
+    values.set(key, (values.get(key) ?? new Set()).add(value));
   values.delete(IDLE_KEY);
   const varies = (/** @type {string} */ key) =>
     sets.some((set) => !set.some((label) => label[0] === key));
@@ -43,12 +44,14 @@ function labelSelects(controls) {
   return labelValues(graph).map(({ key, texts }) => {
     const options = [["", "All"], ...texts.map((text) => [`${key}=${text}`, text])];
     if (key === "thread") {
-      const read = (/** @type {State} */ { threads }) => threads.map((name) => `thread=${name}`).join();
+      const read = (/** @type {State} */ { threads }) =>
+        threads.map((name) => `thread=${name}`).join();
       return controls.select("Thread", options, read, (label) => ({
         threads: label ? [label.slice("thread=".length)] : [],
       }));
     }
-    const read = (/** @type {State} */ { labels }) => labels.filter((at) => keyOf(at) === key).join();
+    const read = (/** @type {State} */ { labels }) =>
+      labels.filter((at) => keyOf(at) === key).join();
     return controls.select(key, options, read, (label) => ({
       labels: [...graph.state.labels.filter((at) => keyOf(at) !== key), label].filter(Boolean),
     }));
@@ -65,9 +68,19 @@ function filterMenu(controls) {
   return menu(
     "Filter",
     metrics.length > 1 &&
-      controls.select("Metric", metrics, (state) => state.metric, (metric) => ({ metric })),
+      controls.select(
+        "Metric",
+        metrics,
+        (state) => state.metric,
+        (metric) => ({ metric }),
+      ),
     runs.length > 1 &&
-      controls.select("Run", runOptions, (state) => `${state.run}`, (run) => ({ run: Number(run) })),
+      controls.select(
+        "Run",
+        runOptions,
+        (state) => `${state.run}`,
+        (run) => ({ run: Number(run) }),
+      ),
     ...labelSelects(controls),
     controls.shownIf(() => graph.isTimed(), controls.seconds("From (s)", "since", 0)),
     controls.shownIf(() => graph.isTimed(), controls.seconds("Until (s)", "until", Infinity)),
@@ -84,8 +97,14 @@ function filterMenu(controls) {
 function layoutMenu(controls) {
   /** @type {(views: string[], element: HTMLElement) => HTMLElement} */
   const only = (views, element) => controls.shownIf(({ view }) => views.includes(view), element);
-  const direction = controls.choice("Direction", "flame", [["Icicle", false], ["Flame", true]]);
-  const order = controls.choice("Order", "heavy", [["Alphabetical", false], ["Heaviest first", true]]);
+  const direction = controls.choice("Direction", "flame", [
+    ["Icicle", false],
+    ["Flame", true],
+  ]);
+  const order = controls.choice("Order", "heavy", [
+    ["Alphabetical", false],
+    ["Heaviest first", true],
+  ]);
   return menu(
     "Layout",
     only(["graph", "chart"], direction),
@@ -115,6 +134,7 @@ function shareMenu(graph) {
 /** @param {Controls} controls */
 function searchBox(controls) {
   const { graph } = controls;
+  /** @type {HTMLInputElement} */
   const field = html("input", {
     type: "text",
     placeholder: "Search",
@@ -132,15 +152,31 @@ function searchBox(controls) {
   controls.updates.push(({ search }) => field.value !== search && (field.value = search));
   const label = "Regular expression";
   const regex = controls.toggle(".*", "regex", { "aria-label": label, title: label });
-  return html("div", { class: "v-search" }, icon("M7 2.5a4.5 4.5 0 100 9 4.5 4.5 0 000-9zM10.3 10.3L14 14"), field, regex);
+  return html(
+    "div",
+    { class: "v-search" },
+    icon("M7 2.5a4.5 4.5 0 100 9 4.5 4.5 0 000-9zM10.3 10.3L14 14"),
+    field,
+    regex,
+  );
 }
 
 /** @param {Controls} controls */
 function comparisonBar(controls) {
   const { graph } = controls;
-  const sides = controls.choice("Side", "side", [["Before", "before"], ["After", "after"], ["Difference", "diff"]]);
-  const cost = controls.choice("Cost compared", "cost", [["Self", "self"], ["Total", "total"]]);
-  const changes = controls.choice("Changes shown", "all", [["Confirmed only", false], ["All changes", true]]);
+  const sides = controls.choice("Side", "side", [
+    ["Before", "before"],
+    ["After", "after"],
+    ["Difference", "diff"],
+  ]);
+  const cost = controls.choice("Cost compared", "cost", [
+    ["Self", "self"],
+    ["Total", "total"],
+  ]);
+  const changes = controls.choice("Changes shown", "all", [
+    ["Confirmed only", false],
+    ["All changes", true],
+  ]);
   controls.shownIf((state) => state.view !== "chart", /** @type {HTMLElement} */ (sides.lastChild));
   return html(
     "div",
@@ -155,13 +191,23 @@ function comparisonBar(controls) {
 export function buildToolbar(controls) {
   const { graph } = controls;
   /** @type {[string, string][]} */
-  const views = [["Flamegraph", "graph"], ["Sandwich", "table"], ["Time order", "chart"]];
+  const views = [
+    ["Flamegraph", "graph"],
+    ["Sandwich", "table"],
+    ["Time order", "chart"],
+  ];
   const tabs = controls.choice("View", "view", views, "v-tabs");
   controls.shownIf(() => graph.isTimed(), /** @type {HTMLElement} */ (tabs.lastChild));
   const help = button("?", showHelp, { class: "v-help", "aria-label": "Keys and gestures" });
   const menus = [filterMenu(controls), layoutMenu(controls), shareMenu(graph)];
   return [
-    html("div", { class: "v-bar v-top" }, tabs, searchBox(controls), html("div", { class: "v-menus" }, ...menus, help)),
+    html(
+      "div",
+      { class: "v-bar v-top" },
+      tabs,
+      searchBox(controls),
+      html("div", { class: "v-menus" }, ...menus, help),
+    ),
     graph.entry.diff && comparisonBar(controls),
   ];
 }

@@ -30,7 +30,12 @@ export function describeBranch(view, tree, branch) {
   return [
     nameBlock(branchName(view, branch), placeOf(view, branch.fn)),
     figureTable(rows),
-    html("p", {}, times && `Sampled from ${times[0]} to ${times[1]}. `, figureNote(view, branch.fn)),
+    html(
+      "p",
+      {},
+      times && `Sampled from ${times[0]} to ${times[1]}. `,
+      figureNote(view, branch.fn),
+    ),
   ];
 }
 

@@ -87,7 +87,7 @@ function mergeChildren({ shape }, branch, heavy, sizes, offer) {
 function rootFor({ shape, size }, fn) {
   const root = newBranch(null, fn, fn, "all");
   if (fn < 0) root.nodes.push(0);
-  for (let node = fn < 0 ? -1 : shape.fn.indexOf(fn); node > 0; ) {
+  for (let node = fn < 0 ? -1 : shape.fn.indexOf(fn); node > 0;) {
     if (size.total[node]) root.nodes.push(node);
     node = shape.fn.indexOf(fn, shape.end[node]);
   }

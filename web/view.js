@@ -101,7 +101,13 @@ function compareSides(data, diff, sides, filters) {
   }
   const spell = (/** @type {number} */ cost) =>
     diff.unit === "share" ? spellShare(cost) : spellWeight({ unit: diff.unit, places: 0 }, cost);
-  return { sides, scales: [diff.before_scale, diff.after_scale], basis: diff.basis, spell, changes };
+  return {
+    sides,
+    scales: [diff.before_scale, diff.after_scale],
+    basis: diff.basis,
+    spell,
+    changes,
+  };
 }
 
 /**
