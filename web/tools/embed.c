@@ -5,8 +5,11 @@
  *
  * NAME=ENTRY.js joins a module and those that it imports into one script. The modules share one
  * scope, so their top-level names must differ. Each import must be `import { a, b } from "./c.js";`
- * and each export an `export` before a declaration. Scripts and style sheets lose their indentation
- * and the comments that start a line, so no string in them may span lines. */
+ * and each export an `export` before a declaration. Style sheets lose their indentation and the
+ * comments that start a line. Scripts lose every comment and every space that they can do without,
+ * which relies on Prettier's layout: semicolons, and a space after the `/` of a division. No string
+ * may span lines. */
+#include <ctype.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -75,6 +78,67 @@ static const char *code_of(const char *line, bool *in_comment)
     }
 }
 
+/* The end of the string, template or regular expression that starts at `start`; NULL if its line
+ * ends first. */
+// NOLINTNEXTLINE(misc-no-recursion): as deep as templates nest on one line
+static const char *literal_end(const char *start)
+{
+    int open = 0; /* braces of a template's substitution, or a regular expression's class */
+    for (const char *c = start + 1; c && *c;) {
+        bool in_code = *start == '`' && open > 0;
+        if (*c == *start && open == 0)
+            return c + 1;
+        if (in_code && strchr("\"'`", *c)) {
+            c = literal_end(c);
+            continue;
+        }
+        if (*c == '\\' && c[1])
+            c++;
+        else if (*start == '/' && (*c == '[' || *c == ']'))
+            open = *c == '[';
+        else if (in_code)
+            open += (*c == '{') - (*c == '}');
+        else if (*start == '`' && starts(c, "${"))
+            open = 1, c++;
+        c++;
+    }
+    return NULL;
+}
+
+static bool is_word(char c)
+{
+    return isalnum((unsigned char)c) || c == '_' || c == '$';
+}
+
+/* Emits a line of script without its comments and spare spaces. Only a line that could run into
+ * the next keeps its break. */
+static void emit_script(const char *path, const char *code)
+{
+    char tight[LONGEST_LINE + 1] = "";
+    size_t len = 0;
+    for (const char *end; *code && *code != '\n' && !starts(code, "//"); code = end) {
+        bool is_regex = *code == '/' && !strchr(" \n*", code[1]) && !starts(code, "/= ");
+        bool is_comment = starts(code, "/*");
+        end = is_comment                          ? strstr(code, "*/")
+              : is_regex || strchr("\"'`", *code) ? literal_end(code)
+                                                  : code + 1;
+        if (!end)
+            give_up(path, "a string or a comment after code spans lines");
+        if (is_comment || *code == ' ') {
+            end += is_comment ? strlen("*/") : 0;
+            char last = tight[len ? len - 1 : 0];
+            if ((is_word(last) && is_word(*end)) || (last == *end && strchr("+-/", last)))
+                tight[len++] = ' ';
+        } else {
+            memcpy(tight + len, code, (size_t)(end - code));
+            len += (size_t)(end - code);
+        }
+    }
+    if (len > 0 && !strchr("{([,;", tight[len - 1]))
+        tight[len++] = '\n';
+    emit(tight);
+}
+
 /* Imports come first in a module, so each is emitted before the code that needs it. */
 // NOLINTNEXTLINE(misc-no-recursion): at most MOST_MODULES deep
 static void emit_code(const char *path, Modules *seen)
@@ -98,8 +162,10 @@ static void emit_code(const char *path, Modules *seen)
             snprintf(imported, sizeof imported, "web/%.*s", (int)strcspn(from + 3, "\""), from + 3);
             emit_code(imported, seen);
             in_import = false;
+        } else if (!in_import && *code && strstr(path, ".css")) {
+            emit(code);
         } else if (!in_import && *code) {
-            emit(starts(line, "export ") ? code + strlen("export ") : code);
+            emit_script(path, starts(line, "export ") ? code + strlen("export ") : code);
         }
     }
     fclose(file);
