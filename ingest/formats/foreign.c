@@ -1,0 +1,235 @@
+#include "formats/foreign.h"
+
+#include "base/buf.h"
+#include "decode/json.h"
+
+#define SECRETS                                                                                  \
+    ", which is refused: it holds the program's memory, passwords and keys included. Keep such " \
+    "secrets out of shared folders; for a profile of memory, "
+#define FOR_JAVA "record with JFR's settings=profile"
+#define FOR_NODE "run node --heap-prof"
+#define FOR_NATIVE "use an allocation profiler"
+#define FROM_V8_LOG \
+    "; draw it with: npx 0x --visualize-only FOLDER, or record with: node --cpu-prof"
+#define OTHER_LOAD_TOOL ", which are not read; run the test with k6, oha, autocannon, wrk or hey"
+
+/* How a kind of file is known: by its first bytes, by a test, or by both. */
+typedef struct {
+    Str magic;
+    bool (*test)(Str head, Str name);
+    Lane lane;
+    const char *reason; /* "{}" stands for the path */
+} Foreign;
+
+#define MAGIC(literal)                  \
+    {                                   \
+        "" literal, sizeof(literal) - 1 \
+    }
+
+/* Keeps a short magic word from claiming a text capture that happens to start with it. */
+static bool is_binary(Str head, Str name)
+{
+    (void)name;
+    return str_find_char(str_head(head, 512), '\0') != STR_NOWHERE;
+}
+
+static bool has_at(Str head, size_t offset, Str bytes)
+{
+    return str_equal(str_head(str_from(head, offset), bytes.len), bytes);
+}
+
+static bool is_elf_core(Str head, Str name)
+{
+    (void)name;
+    return has_at(head, 16, STR("\4\0")) || has_at(head, 16, STR("\0\4"));
+}
+
+static bool is_mach_core(Str head, Str name)
+{
+    (void)name;
+    return has_at(head, 12, STR("\4\0\0\0"));
+}
+
+static bool is_tar(Str head, Str name)
+{
+    return has_at(head, 257, STR("ustar")) && is_binary(head, name);
+}
+
+static bool is_go_trace(Str head, Str name)
+{
+    (void)name;
+    return str_find(str_head(head, 16), STR(" trace\0")) != STR_NOWHERE;
+}
+
+/* A marshalled dictionary whose first key is a tuple of three. The top bit of a type code only
+ * says that the object is referred to again. */
+static bool is_cprofile(Str head, Str name)
+{
+    return head.len > 3 && (head.ptr[0] & 0x7F) == '{' &&
+           ((head.ptr[1] & 0x7F) == ')' || head.ptr[1] == '(') && head.ptr[2] == 3 &&
+           is_binary(head, name);
+}
+
+static bool is_heap_snapshot(Str head, Str name)
+{
+    (void)name;
+    Str snapshot = json_member(head, "snapshot");
+    return snapshot.ptr && json_has_key(snapshot, "meta") && str_has(snapshot, "\"node_fields\"");
+}
+
+/* What `node --prof-process --preprocess` prints. */
+static bool is_v8_log_as_json(Str head, Str name)
+{
+    (void)name;
+    Str code = json_member(head, "code");
+    return code.ptr && str_starts(code, "[") && str_has(code, "\"SHARED_LIB\"");
+}
+
+static bool is_stackprof(Str head, Str name)
+{
+    (void)name;
+    return str_has(str_head(head, 128), "interval");
+}
+
+/* Its lines can end in a number, and would pass for folded stacks. */
+static bool is_perf_map(Str head, Str name)
+{
+    str_eat(&head, "0x");
+    return str_eat(&name, "perf-") && str_eat_end(&name, ".map") && str_all(name, is_digit) &&
+           str_all(str_take_word(&head), is_hex);
+}
+
+static bool is_thread_dump(Str head, Str name)
+{
+    (void)name;
+    return str_has(str_head(head, 128), "\nFull thread dump ");
+}
+
+static bool is_call_tree_page(Str head, Str name)
+{
+    (void)name;
+    return str_has(str_head(head, 256), "<title>Tree view</title>");
+}
+
+/* A write-up or a terminal log may quote a script, so the file must also begin or be named as one.
+ */
+static bool is_k6_script(Str head, Str name)
+{
+    static const char *const imports[] = {"from 'k6", "from \"k6", "require('k6", "require(\"k6"};
+    static const char *const endings[] = {".js", ".mjs", ".cjs", ".ts"};
+    bool is_script = str_starts(head, "import ") && !str_has(head, "iteration_duration..");
+    for (size_t i = 0; i < COUNT_OF(endings); i++)
+        is_script |= str_ends(name, endings[i]);
+    for (size_t i = 0; is_script && i < COUNT_OF(imports); i++)
+        if (str_has(head, imports[i]))
+            return true;
+    return false;
+}
+
+static const Foreign kinds[] = {
+    {MAGIC("PERFILE2"), is_binary, LANE_PROFILE,
+     "perf's binary recording; on the machine that made it, convert it with: "
+     "perf script --header -i {} > {}.txt"},
+    {MAGIC("Nettrace"), is_binary, LANE_PROFILE,
+     "a .NET trace; convert it with: dotnet-trace convert --format Speedscope {}"},
+    {MAGIC("v8-version,"), NULL, LANE_PROFILE, "a V8 tick log" FROM_V8_LOG},
+    {MAGIC("{"), is_v8_log_as_json, LANE_PROFILE, "a preprocessed V8 tick log" FROM_V8_LOG},
+    {MAGIC(""), is_cprofile, LANE_PROFILE,
+     "a cProfile dump, which holds callers but no stacks; estimate them with: "
+     "flameprof --format=log {} > {}.folded, or record with py-spy"},
+    {MAGIC("go 1."), is_go_trace, LANE_PROFILE,
+     "a Go execution trace; get a profile of its waits with: "
+     "go tool trace -pprof=sync {} > {}.pprof (or -pprof=net, syscall, sched)"},
+    {MAGIC("heap profile: "), NULL, LANE_PROFILE,
+     "a heap profile as text; convert it with: go tool pprof -proto PROGRAM {} > {}.pb.gz"},
+    {MAGIC("goroutine profile: total "), NULL, LANE_PROFILE,
+     "a goroutine profile as text; fetch it again without ?debug=1"},
+    {MAGIC("rbspy0"), NULL, LANE_PROFILE,
+     "rbspy's raw recording; convert it with: "
+     "rbspy report --format speedscope --input {} --output {}.json"},
+    {MAGIC("\4\10{"), is_stackprof, LANE_PROFILE,
+     "a stackprof dump; if recorded with raw: true, convert it with: "
+     "stackprof --stackcollapse {} > {}.folded"},
+    {MAGIC("# callgrind format"), NULL, LANE_PROFILE,
+     "a callgrind profile, which holds callers but no stacks; record with: perf record -g"},
+    {MAGIC(""), is_thread_dump, LANE_PROFILE,
+     "Java thread dumps; convert them with: stackcollapse-jstack.pl {} > {}.folded"},
+    {MAGIC("<!DOCTYPE html>"), is_call_tree_page, LANE_PROFILE,
+     "async-profiler's call tree page; record with -o jfr, -o collapsed or -o flamegraph"},
+    {MAGIC("DTiJ"), is_binary, LANE_NONE,
+     "JIT symbols for perf; merge them with: perf inject --jit -i perf.data -o jit.data"},
+    {MAGIC(""), is_perf_map, LANE_NONE, "JIT symbols, which perf script reads from /tmp"},
+
+    {MAGIC("JAVA PROFILE 1.0"), is_binary, LANE_NONE, "a Java heap dump" SECRETS FOR_JAVA},
+    {MAGIC("\0\22portable heap dump"), NULL, LANE_NONE, "an OpenJ9 heap dump" SECRETS FOR_JAVA},
+    {MAGIC("{"), is_heap_snapshot, LANE_NONE, "a V8 heap snapshot" SECRETS FOR_NODE},
+    {MAGIC("go1.7 heap dump\n"), NULL, LANE_NONE,
+     "a Go heap dump" SECRETS "fetch /debug/pprof/heap"},
+    {MAGIC("{\"type\":\"ROOT\", \"root\":"), NULL, LANE_NONE,
+     "a Ruby heap dump" SECRETS FOR_NATIVE},
+    {MAGIC("\177ELF"), is_elf_core, LANE_NONE, "a core dump" SECRETS FOR_NATIVE},
+    {MAGIC("\317\372\355\376"), is_mach_core, LANE_NONE, "a core dump" SECRETS FOR_NATIVE},
+    {MAGIC("MDMP\223\247"), NULL, LANE_NONE, "a Windows memory dump" SECRETS FOR_NATIVE},
+
+    {MAGIC(""), is_k6_script, LANE_LOAD,
+     "a k6 script, not its result; save one with: k6 run --summary-export k6.json {}"},
+    {MAGIC("timeStamp,elapsed,"), NULL, LANE_LOAD, "JMeter's results" OTHER_LOAD_TOOL},
+    {MAGIC("Type,Name,Request Count,"), NULL, LANE_LOAD, "Locust's results" OTHER_LOAD_TOOL},
+    {MAGIC("This is ApacheBench"), NULL, LANE_LOAD, "ApacheBench's results" OTHER_LOAD_TOOL},
+
+    {MAGIC("PK\3\4"), NULL, LANE_NONE, "a zip archive; unpack it with: unzip {}"},
+    {MAGIC(""), is_tar, LANE_NONE, "a tar archive; unpack it with: tar -xf {}"},
+    {MAGIC("\50\265\57\375"), NULL, LANE_NONE, "compressed with zstd; unpack it with: zstd -d {}"},
+    {MAGIC("\3757zXZ\0"), NULL, LANE_NONE, "compressed with xz; unpack it with: xz -dk {}"},
+    {MAGIC("BZh91AY&SY"), NULL, LANE_NONE, "compressed with bzip2; unpack it with: bzip2 -dk {}"},
+    {MAGIC("\4\42\115\30"), NULL, LANE_NONE, "compressed with LZ4; unpack it with: lz4 -d {}"},
+};
+
+static bool is_plain_in_shell(char c)
+{
+    return is_letter(c) || is_digit(c) || (c != '\0' && strchr("_-+=./,:@%", c));
+}
+
+/* People paste these commands, so a file's name must stay one word and never become an option. */
+static void add_shell_word(Buf *out, Str path)
+{
+    if (str_is(path, "-"))
+        path = STR("FILE");
+    if (str_starts(path, "-"))
+        buf_add(out, STR("./"));
+    if (str_all(path, is_plain_in_shell)) {
+        buf_add(out, path);
+        return;
+    }
+    buf_add_char(out, '\'');
+    for (size_t i = 0; i < path.len; i++)
+        buf_add(out, path.ptr[i] == '\'' ? STR("'\\''") : (Str){path.ptr + i, 1});
+    buf_add_char(out, '\'');
+}
+
+static Str reason_for(const Foreign *kind, Str path, Arena *arena)
+{
+    Buf reason = {0};
+    Str rest = str_of(kind->reason);
+    for (size_t at; (at = str_find(rest, STR("{}"))) != STR_NOWHERE;
+         rest = str_from(rest, at + 2)) {
+        buf_add(&reason, str_head(rest, at));
+        add_shell_word(&reason, path);
+    }
+    buf_add(&reason, rest);
+    Str kept = arena_copy(arena, buf_str(&reason));
+    vec_free(&reason);
+    return kept;
+}
+
+bool foreign_sniff(Str head, Str path, Arena *arena, Ignored *found)
+{
+    str_eat(&head, "\357\273\277");
+    for (const Foreign *kind = kinds; kind < kinds + COUNT_OF(kinds); kind++) {
+        if (has_at(head, 0, kind->magic) && (!kind->test || kind->test(head, str_basename(path)))) {
+            *found = (Ignored){path, reason_for(kind, path, arena), kind->lane};
+            return true;
+        }
+    }
+    return false;
+}
