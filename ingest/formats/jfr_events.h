@@ -1,0 +1,127 @@
+/* Turns JFR events into metrics and tables, whichever form of the recording they came from. */
+#pragma once
+
+#include "formats/reader.h"
+
+/* Every field that is read, of events and of the values that they point to. No other is kept, so
+ * environment variables, system properties and JVM arguments never reach the model. */
+typedef enum {
+    /* Times and spans, in nanoseconds: */
+    JFR_START_TIME,
+    JFR_DURATION,
+    JFR_SAMPLING_PERIOD,
+    JFR_SUM_OF_PAUSES,
+    JFR_LONGEST_PAUSE,
+    /* Other numbers: */
+    JFR_WEIGHT,
+    JFR_ALLOCATION_SIZE,
+    JFR_TLAB_SIZE,
+    JFR_SIZE,
+    JFR_SAMPLES,
+    JFR_GC_ID,
+    JFR_ID,
+    /* Texts: */
+    JFR_NAME,
+    JFR_CAUSE,
+    JFR_VALUE,
+    JFR_STATE,
+    JFR_JVM_VERSION,
+    /* Threads and stacks: */
+    JFR_THREAD,
+    JFR_JAVA_NAME,
+    JFR_OS_NAME,
+    JFR_STACK_TRACE,
+    JFR_TRUNCATED,
+    JFR_FRAMES,
+    JFR_METHOD,
+    JFR_LINE_NUMBER,
+    JFR_TYPE,
+    JFR_DESCRIPTOR,
+    JFR_OTHER_FIELD,
+} JfrField;
+
+#define JFR_END_OF_TIMES JFR_WEIGHT
+#define JFR_END_OF_NUMBERS JFR_NAME
+#define JFR_END_OF_TEXTS JFR_THREAD
+
+JfrField jfr_field_named(Str name);
+
+/* A type of event that is used. */
+typedef struct JfrKind JfrKind;
+
+/* NULL for any other type. */
+const JfrKind *jfr_kind_named(Str name);
+
+/* Whether a stack lacks its outer frames. */
+typedef enum {
+    JFR_WHOLE, /* as far as the file says */
+    JFR_CUT_BY_JVM,
+    JFR_CUT_IN_PRINT,
+    JFR_CUT_BY_EITHER, /* the text form has one mark for both */
+} JfrCut;
+
+typedef struct {
+    uint32_t id, depth; /* TRIE_ROOT and 0 for an event with no stack */
+    JfrCut cut;
+} JfrStack;
+
+/* All zero is an event with no fields. */
+typedef struct {
+    const JfrKind *kind;
+    uint32_t present; /* one bit for each number that the event has */
+    int64_t numbers[JFR_END_OF_NUMBERS];
+    Str texts[JFR_END_OF_TEXTS];
+    Str subject; /* for a setting, the type of event that it belongs to, if the form tells */
+    uint32_t labels;
+    JfrStack stack;
+} JfrEvent;
+
+static inline void jfr_set_number(JfrEvent *event, JfrField field, int64_t number)
+{
+    event->numbers[field] = number;
+    event->present |= 1U << field;
+}
+
+typedef struct {
+    Str name;
+    uint64_t count;
+    int64_t total_ns, longest_ns;
+} JfrCollector;
+
+/* Start with `{.reading = reading}`. */
+typedef struct {
+    Reading *reading;
+    bool hides_depth; /* the form does not always show that printing cut a stack */
+    bool is_rounded;  /* weights were printed to a few digits */
+    uint64_t unused;  /* events of other types; readers count them here */
+
+    uint64_t stacks, cuts[JFR_CUT_BY_EITHER + 1];
+    uint32_t deepest;
+    uint64_t at_deepest;
+    uint64_t losses;
+    bool is_async_profiler, samples_wall, samples_counter;
+    Table pauses;
+    Names collector_names;
+    VEC(JfrCollector) collectors;
+    Buf name;
+} JfrRecording;
+
+/* A method as the JVM names it: "java/lang/String", "indexOf", "(II)I". */
+typedef struct {
+    Str type, name, descriptor;
+} JfrMethod;
+
+/* The frame "java.lang.String.indexOf(int, int)". A line of 0 or less is unknown. */
+uint32_t jfr_frame(JfrRecording *recording, JfrMethod method, int64_t line);
+
+/* The same for a method that is already spelled that way. */
+uint32_t jfr_spelled_frame(JfrRecording *recording, Str name, int64_t line);
+
+/* The labels of a thread; either name may be empty. */
+uint32_t jfr_thread(JfrRecording *recording, Str java_name, Str os_name);
+
+/* Uses an event that has a kind, or counts it as skipped. False on failure. */
+bool jfr_add(JfrRecording *recording, const JfrEvent *event);
+
+/* Frees the recording. If `ok`, first adds its tables and caveats, and fails if it gave nothing. */
+bool jfr_finish(JfrRecording *recording, bool ok);
