@@ -1,5 +1,6 @@
 #include "analysis/pool.h"
 
+#include "analysis/copies.h"
 #include "base/number.h"
 
 #define MOST_LISTED 12
@@ -133,7 +134,7 @@ bool pool_profiles(View *view, const Artifacts *artifacts, Str wanted, Error *er
         return false;
     vec_each (artifact, artifacts) {
         const Metric *metric = profile_metric(&(*artifact)->profile, wanted);
-        if (!metric)
+        if (!metric || profile_is_shadowed(artifacts, *artifact, wanted))
             continue;
         if (view->artifacts.len == 0)
             view->metric = metric->info;

@@ -4,6 +4,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "analysis/caveats.h"
 #include "analysis/redact.h"
 #include "base/number.h"
 #include "cli/outfile.h"
@@ -53,12 +54,16 @@ bool session_configure(Session *session, const Options *options)
         return fail(&session->err, NOWHERE,
                     "no format is called \"%s\"; \"flamecite help formats\" lists them",
                     options->format);
+    vec_each (set, &options->sets)
+        if (!settings_add_flag(&session->settings, str_of(*set), &session->evidence, &session->err))
+            return false;
     return true;
 }
 
 void session_free(Session *session)
 {
     evidence_free(&session->evidence);
+    settings_free(&session->settings);
     names_free(&session->protected);
     vec_free(&session->out.buf);
     vec_free(&session->messages.buf);
@@ -81,6 +86,31 @@ static bool nothing_found(Session *session, const Texts *inputs, size_t ignored_
                 "holds no profile, load result or SQL statistics that can be read");
 }
 
+/* The highest of the inputs that `path` lies under, else the path itself. */
+static const char *input_above(const Texts *inputs, Str path)
+{
+    const char *highest = path.ptr;
+    size_t least = path.len;
+    vec_each (input, inputs) {
+        Str name = str_of(*input);
+        while (str_eat(&name, "./") || str_eat_end(&name, "/")) {
+        }
+        if (name.len < least && str_equal(str_head(path, name.len), name) &&
+            path.ptr[name.len] == '/') {
+            highest = *input;
+            least = name.len;
+        }
+    }
+    return highest;
+}
+
+static bool settle(Session *session, const Texts *inputs, Artifact *artifact)
+{
+    const char *root = session->root ? session->root : input_above(inputs, artifact->path);
+    return settings_apply(&session->settings, artifact, root, !session->root, &session->evidence,
+                          &session->err);
+}
+
 bool session_read(Session *session, const Texts *inputs, Artifacts *found)
 {
     const char *dash = "-";
@@ -98,6 +128,8 @@ bool session_read(Session *session, const Texts *inputs, Artifacts *found)
     gather.progress = &progress.bytes;
     bool ok = evidence_gather(&session->evidence, inputs, &gather, found, &session->err);
     progress_stop(&progress);
+    for (size_t i = found_before; ok && i < found->len; i++)
+        ok = settle(session, inputs, found->at[i]);
     return ok && (found->len > found_before || nothing_found(session, inputs, ignored_before));
 }
 
@@ -121,8 +153,10 @@ static void note_inputs(Session *session)
 bool session_seal(Session *session)
 {
     note_inputs(session);
+    settings_warn_unused(&session->settings, &session->evidence);
     if (session->redacts && !redact(session))
         return false;
+    evidence_add_caveats(&session->evidence);
     if (session->wants_page)
         evidence_canonicalize(&session->evidence);
     vec_each (warning, &session->evidence.warnings)

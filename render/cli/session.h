@@ -4,6 +4,7 @@
 #include "analysis/runs.h"
 #include "analysis/view.h"
 #include "cli/options.h"
+#include "formats/settings.h"
 #include "output/terminal.h"
 
 typedef struct {
@@ -15,6 +16,8 @@ typedef struct {
     Out messages;         /* standard error; likewise */
     Terminal terminal;    /* of standard output */
     Buf *writeup;         /* if set, session_seal redacts it too */
+    Settings settings;    /* has --set; add a write-up's blocks before reading its captures */
+    const char *root;     /* if set, the search for evidence.ini ends here, as for a write-up */
     bool wants_page;
     Names protected; /* the paths of what was read, before redaction */
     Error err;
