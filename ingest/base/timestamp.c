@@ -32,8 +32,10 @@ static bool take_date(Str *text, int64_t *days)
 static bool take_hours_and_minutes(Str *text, int64_t *seconds)
 {
     int64_t hours, minutes;
-    if (!take_field(text, 2, 0, 23, &hours) || !str_eat(text, ":") ||
-        !take_field(text, 2, 0, 59, &minutes))
+    if (!take_field(text, 2, 0, 23, &hours))
+        return false;
+    str_eat(text, ":");
+    if (!take_field(text, 2, 0, 59, &minutes))
         return false;
     *seconds = hours * 3600 + minutes * 60;
     return true;

@@ -201,12 +201,15 @@ static bool read_counted(Tables *tables, Str line)
     } else if (str_starts(line, "errors") || str_starts(line, "requests with mismatched")) {
         *(str_starts(line, "errors") ? &counts->unanswered : &counts->mismatches) = count;
         tables->errors_rounded = tables->errors_rounded || rounded;
+    } else if (tables->reading->in->line_is_open) {
+        tables->reading->cut_off = true;
     }
     return true;
 }
 
-static bool read_line(Tables *tables, Str line)
+static bool read_line(void *state, Str line)
 {
+    Tables *tables = state;
     if (is_banner(line)) {
         if (tables->ended)
             return load_fail_second_result(tables->reading, tables->reading->in->line);
@@ -277,10 +280,7 @@ static bool read_autocannon_text(Reading *reading)
         .by_class = NAN,
         .counts = {.in_flight = NAN},
     };
-    for (Str line; input_line(reading->in, &line);)
-        if (!read_line(&tables, str_trim(line)))
-            return false;
-    return finish(&tables);
+    return load_read_lines(reading, read_line, &tables) && finish(&tables);
 }
 
 const Reader autocannon_text_reader = {

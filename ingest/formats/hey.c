@@ -123,8 +123,9 @@ static Section section_named(Str heading)
     return str_is(heading, "Error distribution:") ? IN_FAILURES : IN_OTHER;
 }
 
-static bool read_line(Hey *hey, Str line)
+static bool read_line(void *state, Str line)
 {
+    Hey *hey = state;
     if (str_ends(line, ":") && is_letter(line.ptr[0])) {
         hey->section = section_named(line);
         if (hey->section == IN_SUMMARY && hey->started)
@@ -187,10 +188,7 @@ static bool finish(Hey *hey)
 static bool read_hey(Reading *reading)
 {
     Hey hey = {.reading = reading, .run = load_begin(reading, "hey"), .printed_rate = NAN};
-    for (Str line; input_line(reading->in, &line);)
-        if (!read_line(&hey, str_trim(line)))
-            return false;
-    return finish(&hey);
+    return load_read_lines(reading, read_line, &hey) && finish(&hey);
 }
 
 const Reader hey_reader = {

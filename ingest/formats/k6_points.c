@@ -39,7 +39,7 @@ typedef struct {
     bool has_origin;
     Timestamp origin;
     LoadPoints points;
-    uint64_t records, others;
+    uint64_t others; /* records of metrics that are not read */
 } K6Points;
 
 static Match sniff(Str head)
@@ -146,7 +146,6 @@ static void skip_lines(K6Points *k6, uint64_t first, const char *reason, bool ha
 
 static bool use_record(K6Points *k6, const Record *record, uint64_t line)
 {
-    k6->records++;
     if (record->metric == K6_OTHER) {
         k6->others++;
     } else if (record->metric == K6_UNNAMED || record->type == RECORD_UNKNOWN) {
@@ -217,8 +216,10 @@ static void add_caveats(K6Points *k6, const LoadRun *run)
 static bool finish(K6Points *k6)
 {
     Reading *reading = k6->reading;
-    if (k6->records == 0)
-        return fail_file(reading, "holds no whole k6 point");
+    if (!k6->has_origin)
+        return fail_file(
+            reading,
+            "holds no k6 point of a request or an iteration that has a valid time and value");
     artifact_skip(reading->artifact,
                   (Skipped){STR("records of other metrics"), k6->others, 0, true});
     LoadRun *run = reading->artifact->load;

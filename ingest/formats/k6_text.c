@@ -89,7 +89,7 @@ static Match sniff(Str head)
         return MATCH_NO;
     if (head.len > SNIFF_BYTES / 2 && (is_banner || str_has(first, "msg=\"Request Failed\"")))
         return MATCH_YES;
-    bool has_summary = str_has(head, "http_req_duration..") ||
+    bool has_summary = str_has(head, "█ TOTAL RESULTS") || str_has(head, "http_req_duration..") ||
                        str_has(head, "iteration_duration..") || str_has(head, "data_received..");
     return has_summary ? MATCH_YES : MATCH_NO;
 }
@@ -240,8 +240,9 @@ static bool read_threshold_line(K6Text *k6, Str line)
                             mark == MARK_FAILED);
 }
 
-static bool read_line(K6Text *k6, Str line)
+static bool read_line(void *state, Str line)
 {
+    K6Text *k6 = state;
     Str heading = heading_of(line);
     bool is_banner = str_is(line, "execution: local") || str_is(line, "execution: cloud");
     bool is_thresholds = str_is(heading, "THRESHOLDS");
@@ -281,9 +282,7 @@ static void record_scenarios(Reading *reading, const Scenarios *scenarios)
 static bool read_k6_text(Reading *reading)
 {
     K6Text k6 = {.reading = reading, .run = load_begin(reading, "k6")};
-    bool ok = true;
-    for (Str line; ok && input_line(reading->in, &line);)
-        ok = read_line(&k6, str_trim(line));
+    bool ok = load_read_lines(reading, read_line, &k6);
     vec_free(&k6.metric);
     if (!ok)
         return false;

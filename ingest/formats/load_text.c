@@ -4,6 +4,23 @@
 
 #include "base/number.h"
 
+bool load_read_lines(Reading *reading, bool (*read)(void *state, Str line), void *state)
+{
+    Buf plain = {0};
+    bool ok = true;
+    for (Str line; ok && input_line(reading->in, &line); plain.len = 0) {
+        for (size_t at; (at = str_find(line, STR("\xC2\xA0"))) != STR_NOWHERE;) {
+            buf_add(&plain, str_head(line, at));
+            buf_add_char(&plain, ' ');
+            line = str_from(line, at + 2);
+        }
+        buf_add(&plain, line);
+        ok = read(state, str_trim(buf_str(&plain)));
+    }
+    vec_free(&plain);
+    return ok;
+}
+
 static bool is_numeral(char c)
 {
     return is_digit(c) || c == '.';

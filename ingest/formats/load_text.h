@@ -4,6 +4,10 @@
 
 #include "formats/load_record.h"
 
+/* Gives `read` each remaining line, trimmed, until it fails. The no-break spaces of a result that
+ * was copied from a web page become spaces. */
+bool load_read_lines(Reading *reading, bool (*read)(void *state, Str line), void *state);
+
 /* "1.22s", "811.8µs", "1m2s", "49 ms" or "0.0348 secs", as milliseconds. What a tool prints for
  * the mean of nothing, such as "NaN secs" or "-nanus", gives NAN. */
 bool load_parse_time(Str text, double *ms);

@@ -128,8 +128,9 @@ static bool shows_wrk2(Str line)
            str_starts(line, "Latency Distribution (HdrHistogram");
 }
 
-static bool read_line(Wrk *wrk, Str line)
+static bool read_line(void *state, Str line)
 {
+    Wrk *wrk = state;
     if (wrk->started && (is_banner(line) || str_starts(line, "Thread Stats ")))
         return load_fail_second_result(wrk->reading, wrk->reading->in->line);
     if (wrk->ended) /* a Lua script's done() may print anything */
@@ -199,10 +200,7 @@ static bool finish(Wrk *wrk)
 static bool read_wrk(Reading *reading)
 {
     Wrk wrk = {.reading = reading, .run = load_begin(reading, "wrk"), .responses = NAN};
-    for (Str line; input_line(reading->in, &line);)
-        if (!read_line(&wrk, str_trim(line)))
-            return false;
-    return finish(&wrk);
+    return load_read_lines(reading, read_line, &wrk) && finish(&wrk);
 }
 
 const Reader wrk_reader = {

@@ -21,7 +21,7 @@ TEST(timestamp_zones_name_the_same_moment)
 {
     int64_t utc = seconds_of("2026-01-01T00:30:00Z");
     assert_int_equal(seconds_of("2026-01-01T06:00:00+05:30"), utc);
-    assert_int_equal(seconds_of("2025-12-31T16:30:00-08:00"), utc);
+    assert_int_equal(seconds_of("2025-12-31T16:30:00-0800"), utc);
 }
 
 TEST(timestamp_fractions_may_have_any_length)

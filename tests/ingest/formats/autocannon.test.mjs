@@ -66,3 +66,13 @@ test("a warm-up does not stand in for a result that is cut off", () => {
 test("tables that end before the totals are refused", () => {
   refused(["inspect", file(cutAfter(saved("table.txt"), "samples: 5"))], /before its totals/);
 });
+
+test("tables pasted with no-break spaces read the same", () => {
+  const pasted = saved("table.txt").replaceAll(" │", "\u00a0│");
+  assert.equal(expectRun(pasted, { requests: 502 }).latency.mean, 12.8);
+});
+
+test("a line of errors that is cut off gives a caveat", () => {
+  const run = expectRun(cutAfter(saved("errors.txt"), "7 err"), {});
+  assert.ok(caveatCodes(run).includes("truncated-file"));
+});

@@ -159,3 +159,7 @@ test("a last point that is cut off is left out", () => {
   const cut = cutAfter(lines([point("http_req_duration", 5000)]), '"value":50');
   assert.ok(caveatCodes(expectRun(lines(three) + cut, threeRun)).includes("truncated-file"));
 });
+
+test("a file with no usable point is refused", () => {
+  refused(["inspect", file(lines([point("http_reqs", "one")]))], /holds no k6 point/);
+});
