@@ -1,7 +1,6 @@
 /* PostgreSQL's pg_stat_statements view, as psql prints it. The user's SELECT decides the columns,
  * so they are matched by name. Rows are never merged: shortened texts may read alike. */
 #include <math.h>
-#include <strings.h>
 
 #include "base/limits.h"
 #include "decode/csv.h"
@@ -48,9 +47,22 @@ typedef struct {
     char decimal_mark; /* 0 until a number proves it */
 } View;
 
+static bool is_name_mark(char c)
+{
+    return c == '_' || c == ' ' || c == '-' || c == '(' || c == ')';
+}
+
+/* An alias or an edited heading may spell total_ms as "Total (ms)". */
 static bool is_same_name(Str known, Str name)
 {
-    return known.len == name.len && strncasecmp(known.ptr, name.ptr, name.len) == 0;
+    for (;;) {
+        str_take_while(&known, is_name_mark);
+        str_take_while(&name, is_name_mark);
+        if (known.len == 0 || name.len == 0 || known.ptr[0] != to_lower(name.ptr[0]))
+            return known.len == 0 && name.len == 0;
+        known = str_from(known, 1);
+        name = str_from(name, 1);
+    }
 }
 
 static bool is_figure_name(Str name)

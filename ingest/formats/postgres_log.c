@@ -8,7 +8,7 @@
 #include "formats/statement_log.h"
 
 /* Columns of csvlog; later versions only add to the end. */
-enum { CSV_PID = 3, CSV_SEVERITY = 11, CSV_STATE = 12, CSV_MESSAGE = 13 };
+enum { CSV_TIME = 0, CSV_PID = 3, CSV_SEVERITY = 11, CSV_STATE = 12, CSV_MESSAGE = 13 };
 
 /* More sessions than a server runs at once. */
 #define SESSION_SLOTS 65536
@@ -135,31 +135,36 @@ static bool take_continuation(Str *line)
     return true;
 }
 
+static bool read_lines(ServerLog *server, Str lines)
+{
+    Message message;
+    if (split_line(lines, &message))
+        return read_message(server, message);
+    if (str_has(lines, "duration:"))
+        skip_record(server->log.reading, "durations in lines without a severity");
+    else if (lines.len > 0)
+        skip_harmless(server->log.reading, "other messages");
+    return true;
+}
+
 static bool read_stderr(ServerLog *server)
 {
     Reading *reading = server->log.reading;
     Buf lines = {0};
-    Message message;
-    bool ok = true, is_open = false;
+    bool ok = true;
     for (Str line; ok && input_line(reading->in, &line);) {
         if (str_trim(line).len == 0)
             continue;
         if (!take_continuation(&line)) {
-            if (split_line(buf_str(&lines), &message))
-                ok = read_message(server, message);
-            else if (lines.len > 0)
-                skip_harmless(reading, "other messages");
+            ok = read_lines(server, buf_str(&lines));
             lines.len = 0;
         }
         ok = ok && statement_log_extend(reading, &lines, line);
-        is_open = reading->in->line_is_open;
     }
-    /* Editors drop the last line end too, so the figure is kept; only its text may be short. */
-    if (ok && split_line(buf_str(&lines), &message)) {
-        reading->cut_off =
-            is_open && !str_has(message.text, " ms") && str_starts(message.text, "duration:");
-        ok = reading->cut_off || read_message(server, message);
-    }
+    /* Editors drop the last line end too, so a whole duration is kept; only its text may be short. */
+    Str last = buf_str(&lines);
+    reading->cut_off = str_has(last, "duration:") && !str_has(last, " ms");
+    ok = ok && (reading->cut_off || read_lines(server, last));
     vec_free(&lines);
     return ok;
 }
@@ -171,8 +176,10 @@ static bool split_record(Str record, char separator, Buf fields[CSV_MESSAGE + 1]
         if (csv_take_field(&record, separator, &fields[i]) != CSV_MORE && i < CSV_MESSAGE)
             return false;
     *message = (Message){0, buf_str(&fields[CSV_SEVERITY]), buf_str(&fields[CSV_MESSAGE])};
-    return parse_u64(buf_str(&fields[CSV_PID]), &message->pid) &&
-           str_all(message->severity, is_capital) && fields[CSV_STATE].len <= 5;
+    parse_u64(buf_str(&fields[CSV_PID]), &message->pid);
+    return fields[CSV_TIME].len > 0 && is_digit(fields[CSV_TIME].at[0]) &&
+           str_has(buf_str(&fields[CSV_TIME]), ":") && fields[CSV_STATE].len <= 5 &&
+           str_all(message->severity, is_capital);
 }
 
 static void free_fields(Buf fields[CSV_MESSAGE + 1])
@@ -207,7 +214,7 @@ static bool read_csv(ServerLog *server, char separator)
         Message message;
         if (split_record(buf_str(&record), separator, fields, &message))
             ok = read_message(server, message);
-        else if (!is_digit(record.at[0]))
+        else if (!is_digit(record.at[0]) && record.at[0] != '"')
             skip_harmless(reading, "other messages");
         else if (reading->in->line_is_open)
             reading->cut_off = true;
@@ -251,7 +258,7 @@ static Match sniff(Str head)
 {
     Str line = first_line(head);
     Message message;
-    if (is_json(line) || (line.len > 0 && is_digit(line.ptr[0]) && csv_separator(line)))
+    if (is_json(line) || csv_separator(line))
         return MATCH_YES;
     if (!split_line(line, &message))
         return MATCH_NO;
