@@ -8,7 +8,7 @@
 
 static const char *const kind_names[SECRET_KINDS] = {
     [SECRET_CREDENTIAL] = "credentials",         [SECRET_HOME] = "home-directory names",
-    [SECRET_LITERAL] = "literals in statements", [SECRET_VARIABLE] = "environment variables",
+    [SECRET_LITERAL] = "literals in statements",
     [SECRET_MATCH] = "matches of --redact",
 };
 
@@ -31,7 +31,7 @@ static void redact_text(Redactor *redactor, Str *text)
 static void redact_value(Redactor *redactor, Str name, Str *value)
 {
     if (scrub_is_secret_name(&redactor->scrubber, name))
-        set_text(redactor, value, scrub_whole(&redactor->scrubber, *value, SECRET_CREDENTIAL));
+        set_text(redactor, value, scrub_credential(&redactor->scrubber, *value));
     else
         redact_text(redactor, value);
 }
@@ -49,22 +49,14 @@ static bool is_computed_with(const Detail *detail)
 
 static void redact_table(Redactor *redactor, Table *table)
 {
-    bool is_environment = str_has(table->title, "nvironment");
     redact_text(redactor, &table->title);
     vec_each (column, &table->columns)
         redact_text(redactor, &column->name);
     for (size_t row = 0; row < table_rows(table); row++) {
         Str *label = &table_cell(table, row, 0)->text;
-        for (size_t column = 1; column < table->columns.len; column++) {
-            Cell *cell = table_cell(table, row, column);
-            if (is_environment)
-                set_text(redactor, &cell->text,
-                         scrub_whole(&redactor->scrubber, cell->text, SECRET_VARIABLE));
-            else if (isnan(cell->number))
-                redact_value(redactor, *label, &cell->text);
-            if (is_environment)
-                cell->number = NAN;
-        }
+        for (size_t column = 1; column < table->columns.len; column++)
+            if (isnan(table_cell(table, row, column)->number))
+                redact_value(redactor, *label, &table_cell(table, row, column)->text);
         redact_text(redactor, label);
     }
 }
@@ -120,9 +112,8 @@ static void redact_stacks(Scrubber *scrubber, Stacks *stacks)
     Names *names = &stacks->names;
     vec_each (label, &stacks->labels)
         if (scrub_is_secret_name(scrubber, names_text(names, label->key)))
-            names_replace(
-                names, label->value,
-                scrub_whole(scrubber, names_text(names, label->value), SECRET_CREDENTIAL));
+            names_replace(names, label->value,
+                          scrub_credential(scrubber, names_text(names, label->value)));
 
     /* Ids depend on which thread read first, and aliases must not. */
     Ids suspects = {0};

@@ -134,10 +134,18 @@ static size_t first_rule_for(Str text)
     return str_has(text, "hooks") ? 0 : credential_rule_count - 1;
 }
 
-static Str scrub_credentials(Scrubber *scrubber, Str text)
+static bool has_hint(Str text, const SecretRule *rule)
+{
+    for (Str hints = str_of(rule->hints); hints.len > 0;)
+        if (str_find(text, str_take(&hints, '|')) != STR_NOWHERE)
+            return true;
+    return false;
+}
+
+static Str apply_credential_rules(Scrubber *scrubber, Str text)
 {
     for (size_t i = first_rule_for(text); i < credential_rule_count; i++)
-        if (!credential_rules[i].hint[0] || str_has(text, credential_rules[i].hint))
+        if (has_hint(text, &credential_rules[i]))
             text = apply_rule(scrubber, scrubber->credentials.at[i], text, SECRET_CREDENTIAL);
     return text;
 }
@@ -157,8 +165,8 @@ Str scrub_statement(Scrubber *scrubber, Str text, SqlDialect dialect)
     scrubber->counts[SECRET_LITERAL] += sql_mask(text, dialect, &masked);
     for (Str rest = buf_str(&masked); rest.len > 0;) {
         SqlToken token = sql_take(&rest, dialect);
-        buf_add(&clean,
-                token.kind == SQL_COMMENT ? scrub_credentials(scrubber, token.text) : token.text);
+        buf_add(&clean, token.kind == SQL_COMMENT ? apply_credential_rules(scrubber, token.text)
+                                                  : token.text);
     }
     if (!str_equal(buf_str(&clean), text))
         text = arena_copy(&scrubber->results, buf_str(&clean));
@@ -180,22 +188,22 @@ Str scrub_text(Scrubber *scrubber, Str text)
 {
     if (is_statement(text))
         return scrub_statement(scrubber, text, SQL_POSTGRES);
-    return scrub_names(scrubber, scrub_credentials(scrubber, text));
+    return scrub_names(scrubber, apply_credential_rules(scrubber, text));
 }
 
-Str scrub_whole(Scrubber *scrubber, Str text, SecretKind kind)
+Str scrub_credential(Scrubber *scrubber, Str text)
 {
     if (text.len == 0 || stand_in_length(text) == text.len)
         return text;
     scrubber->scratch.len = 0;
-    add_stand_in(scrubber, text, kind, &scrubber->scratch);
+    add_stand_in(scrubber, text, SECRET_CREDENTIAL, &scrubber->scratch);
     return finish(scrubber, text, STR(""));
 }
 
 bool scrub_may_change(Scrubber *scrubber, Str text)
 {
     for (size_t i = first_rule_for(text); i < credential_rule_count; i++)
-        if (str_has(text, credential_rules[i].hint) &&
+        if (has_hint(text, &credential_rules[i]) &&
             search(scrubber, scrubber->credentials.at[i], text, 0))
             return true;
     vec_each (pattern, &scrubber->patterns)

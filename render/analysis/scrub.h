@@ -10,7 +10,6 @@ typedef enum {
     SECRET_CREDENTIAL,
     SECRET_HOME,
     SECRET_LITERAL,
-    SECRET_VARIABLE,
     SECRET_MATCH, /* of --redact */
     SECRET_KINDS,
 } SecretKind;
@@ -40,8 +39,8 @@ Str scrub_statement(Scrubber *scrubber, Str text, SqlDialect dialect);
 /* For Markdown, whose SQL is in `dialect`. */
 Str scrub_writeup(Scrubber *scrubber, Str text, SqlDialect dialect);
 
-/* The stand-in for a whole text that is a secret. */
-Str scrub_whole(Scrubber *scrubber, Str text, SecretKind kind);
+/* The stand-in for a whole text that is a credential. */
+Str scrub_credential(Scrubber *scrubber, Str text);
 
 /* False when scrub_text would leave `text` as it is. Counts nothing. */
 bool scrub_may_change(Scrubber *scrubber, Str text);

@@ -40,8 +40,8 @@ const SecretRule credential_rules[] = {
           "session|signature|password|jwt)[\\w-]{0,40}+ *+[:=] *+" SCHEME "?+" SECRET TO_QUOTE},
     {"-H", "(?i)" FLAG "-H *+[\\w-]{0,40}?(?:auth|key|token|secret|cookie)[\\w-]{0,40}+[:=]"
            "(?:\\\\ )?+" SCHEME "?+" SECRET BARE},
-    {"", "(?i)authorization\\\\?[\"']? ?[:=] *+\\\\?[\"']?(?:" SCHEME SECRET
-              "[^\\s\"'`\\\\]++|" SECRET TOKEN ")"},
+    {"ation|ATION", "(?i)authorization\\\\?[\"']? ?[:=] *+\\\\?[\"']?(?:" SCHEME SECRET
+                    "[^\\s\"'`\\\\]++|" SECRET TOKEN ")"},
     {"earer", "\\b[Bb]earer(?:\\\\? ++|%20)" SECRET TOKEN},
     {"ookie", "\\b[Cc]ookie[\"']?: *+[\"']?" SECRET "[\\w.-]{1,80}+=[^\"'`\\n]*+"},
     {": ",
@@ -59,8 +59,8 @@ const SecretRule credential_rules[] = {
     /* Variables, properties and options: -e TOKEN=, PGPASSWORD=, -Ddb.password=, --token. */
     {"=", "(?i)([\"'])[\\w.-]{0,60}?" SECRET_NAME "=(?![\"'\\\\])" SECRET TO_QUOTE},
     {"=", "(?i)" SECRET_NAME "=(?![=>(])" VALUE},
-    {"", "(?i)" SECRET_NAME "\\\\?[\"']? *+[:=] *+" QUOTED},
-    {"", "(?im)^[ \\t]*+[\\w.-]{0,60}?" SURE_WORD "(?: *+=|:) ++" SECRET "[^\\s`]++ *$"},
+    {"\"|'", "(?i)" SECRET_NAME "\\\\?[\"']? *+[:=] *+" QUOTED},
+    {"= |: ", "(?im)^[ \\t]*+[\\w.-]{0,60}?" SURE_WORD "(?: *+=|:) ++" SECRET "[^\\s`]++ *$"},
     {"-", "(?i)" FLAG "--?+(?!no-|ask-)[\\w.-]{0,40}?(?:" SURE_WORD "s?|(?<![a-z])(?:pass|auth|"
           "bearer|cookie|jwt)) ++(?!-)" VALUE},
 
@@ -79,9 +79,10 @@ const SecretRule credential_rules[] = {
     {"'", "\\b(?:IDENTIFIED (?:WITH \\w++ )?BY|PASSWORD) ++" QUOTED},
 
     /* Tokens that their issuers made recognisable. */
-    {"", "\\b(?:eyJ[\\w-]{8,2000}+\\.[\\w-]{8,}+\\.?[\\w-]*+|A[KS]IA[A-Z0-9]{16}\\b|AIza[\\w-]{35}|"
-         "(?:gh[pousr]_|npm_|[sr]k_(?:live|test)_)[A-Za-z0-9]{20,}+|"
-         "(?:github_pat_|glpat-|xox[abprs]-|sk-)[\\w-]{20,}+)"},
+    {"eyJ|IA|AIza|_|-",
+     "\\b(?:eyJ[\\w-]{8,2000}+\\.[\\w-]{8,}+\\.?[\\w-]*+|A[KS]IA[A-Z0-9]{16}\\b|AIza[\\w-]{35}|"
+     "(?:gh[pousr]_|npm_|[sr]k_(?:live|test)_)[A-Za-z0-9]{20,}+|"
+     "(?:github_pat_|glpat-|xox[abprs]-|sk-)[\\w-]{20,}+)"},
 };
 
 const size_t credential_rule_count = COUNT_OF(credential_rules);

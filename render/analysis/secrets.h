@@ -8,11 +8,13 @@
 #define REDACTED_USER "USER"
 
 typedef struct {
-    const char *hint; /* every text that matches holds this, which spares most names the search */
+    /* A text can match only if it holds one of these, which "|" separates. That spares most names
+     * the search. */
+    const char *hints;
     const char *pattern;
 } SecretRule;
 
-/* To be applied in order. */
+/* To be applied in order. All but the last need a space, a quote, one of = @ % or "hooks". */
 extern const SecretRule credential_rules[];
 extern const size_t credential_rule_count;
 
