@@ -125,15 +125,14 @@ static void read_hey(const Words *words, CommandFacts *facts)
     set_load(facts, MODEL_CLOSED, each * option_number(words, "-c", "--c", 50));
 }
 
-/* -r limits each connection, of which there are 10 by default; -R overrides it. */
+/* -r limits each connection, of which there are 10 by default; it overrides -R. */
 static void read_autocannon(const Words *words, CommandFacts *facts)
 {
-    double rate = option_number(words, "-R", "--overallRate", 0);
-    if (rate == 0)
-        rate = option_number(words, "-r", "--connectionRate", 0);
-    if (rate != 0 && !has_option(words, "-R", "--overallRate"))
-        rate *= option_number(words, "-c", "--connections", 10);
+    double each = option_number(words, "-r", "--connectionRate", 0);
+    double rate = each != 0 ? each * option_number(words, "-c", "--connections", 10)
+                            : option_number(words, "-R", "--overallRate", 0);
     set_load(facts, MODEL_PACED, rate);
+    facts->adjusted = rate != 0 && !has_option(words, "-C", "--ignoreCoordinatedOmission");
 }
 
 typedef struct {

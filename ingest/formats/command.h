@@ -9,6 +9,7 @@ typedef struct {
     ArtifactKind kind;
     LoadModel model;
     double rate;      /* the target, in all; NAN when it is not shown */
+    bool adjusted;    /* autocannon adds synthetic samples */
     const char *mode; /* "sampling", "instrumentation", or NULL */
 } CommandFacts;
 

@@ -284,6 +284,9 @@ static void infer_from_command(Artifact *artifact, const Setting *command, Evide
                       STR_BRIEF(known));
         return;
     }
+    /* autocannon's JSON shows this itself. */
+    if (artifact->load && str_is(artifact->format, "autocannon-text"))
+        artifact->load->adjusted = facts.adjusted && artifact->load->percentiles.len > 0;
     Arena scratch = {0};
     Str tool = arena_printf(&scratch, "%.*s%s%.*s", STR_ARG(facts.tool),
                             facts.version.len ? "@" : "", STR_ARG(facts.version));

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { caveatCodes, file, refused } from "../../support/cli.mjs";
+import { artifact, caveatCodes, file, refused } from "../../support/cli.mjs";
 import { cutAfter, expectRun, fixtureText } from "../../support/load.mjs";
 
 const saved = (name) => fixtureText(`autocannon/${name}`);
@@ -75,4 +75,16 @@ test("tables pasted with no-break spaces read the same", () => {
 test("a line of errors that is cut off gives a caveat", () => {
   const run = expectRun(cutAfter(saved("errors.txt"), "7 err"), {});
   assert.ok(caveatCodes(run).includes("truncated-file"));
+});
+
+const tableBy = (flags) =>
+  artifact(file(saved("table.txt")), "--set", `command=autocannon ${flags} localhost`);
+
+test("the tables are adjusted when the command has a rate and no -C", () => {
+  assert.ok(caveatCodes(tableBy("-R 100")).includes("adjusted-percentiles"));
+  for (const flags of ["-R 100 -C", "-c 10"]) assert.equal(tableBy(flags).adjusted, false);
+});
+
+test("a rate for each connection overrides the overall rate", () => {
+  assert.equal(tableBy("-c 4 -r 25 -R 900").target_rate, 100);
 });
