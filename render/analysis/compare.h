@@ -65,6 +65,7 @@ typedef struct {
     Str name; /* as in citations: "p95", "mean", "rate", "error-rate", ... */
     LoadFact fact;
     Values runs[SIDE_COUNT];
+    bool adjusted; /* a latency that includes autocannon's synthetic samples */
     Shift shift;
     Verdict verdict; /* of a latency: what the verdict would be on this figure alone */
 } LoadChange;
@@ -166,6 +167,9 @@ const FunctionChange *comparison_function(const Comparison *comparison, uint32_t
 
 /* What became of the statement that reads as `query` on either side, or NULL. */
 const StatementChange *comparison_statement(const Comparison *comparison, Str query);
+
+/* "before" or "after". */
+const char *side_name(Side side);
 
 /* "NO-CHANGE", ... */
 const char *verdict_name(Verdict verdict);

@@ -99,7 +99,7 @@ const Option option_table[] = {
      VALUE_NUMBER, ON(DIFF), 0},
     {"percentile", "NAME", "The percentile that the verdict rests on (default p95)",
      FIELD(percentile), VALUE_TEXT, ON(DIFF), 0},
-    {"basis", "request|majority|total|share", "What costs are compared against", FIELD(basis),
+    {"basis", "request|work|majority|total|share", "What costs are compared against", FIELD(basis),
      VALUE_TEXT, ON(DIFF), 0},
     {"waive", "CODE=REASON", "Pass over a reason code; always printed", FIELD(waive), VALUE_TEXTS,
      ON(DIFF), 0},
