@@ -1,13 +1,13 @@
 /* From pprof's sample types to metrics. */
 #include "base/limits.h"
 #include "base/number.h"
+#include "formats/annotations.h"
 #include "formats/pprof_file.h"
 #include "formats/time_unit.h"
-#include "formats/traits.h"
 
 typedef struct {
     Str name, unit;
-    Str traits; /* `ptr` is NULL unless a comment of ours describes it */
+    Str annotations; /* `ptr` is NULL unless a comment of ours describes it */
 } SampleType;
 
 typedef VEC(SampleType) SampleTypes;
@@ -38,13 +38,13 @@ static void read_comments(Pprof *file, SampleTypes *types)
     for (ProtoField field; pprof_next(file, &fields, PPROF_COMMENT, &field);) {
         for (uint64_t index; room > 0 && proto_varint(&field.bytes, &index);) {
             Str comment = pprof_string(file, field.bytes, index);
-            if (!str_eat(&comment, PPROF_TRAITS_MARK))
+            if (!str_eat(&comment, PPROF_ANNOTATIONS_MARK))
                 continue;
             room--;
-            Str traits = str_take(&comment, ':');
+            Str annotations = str_take(&comment, ':');
             uint32_t type = find_type(types, str_from(comment, 1), "");
             if (type != NO_ID) {
-                types->at[type].traits = traits;
+                types->at[type].annotations = annotations;
                 file->is_ours = true;
             }
         }
@@ -53,7 +53,7 @@ static void read_comments(Pprof *file, SampleTypes *types)
 
 static bool is_sample_count(const SampleType *type)
 {
-    return (str_is(type->name, PPROF_COUNTS) || str_is(type->name, "sample")) &&
+    return (str_is(type->name, PPROF_COUNTS) || str_is(type->name, PPROF_COUNTS_SINGULAR)) &&
            (str_is(type->unit, UNIT_COUNT) || str_is(type->unit, UNIT_SAMPLES));
 }
 
@@ -61,15 +61,15 @@ static bool is_sample_count(const SampleType *type)
 static uint32_t find_counts(const SampleTypes *types, uint32_t column)
 {
     const SampleType *type = &types->at[column];
-    if (type->traits.ptr && !traits_have(type->traits, "counted"))
+    if (type->annotations.ptr && !annotations_have(type->annotations, "counted"))
         return NO_ID;
-    if (type->traits.ptr ? traits_have(type->traits, PPROF_TRAIT_SELF_COUNTED)
-                         : is_sample_count(type))
+    if (type->annotations.ptr ? annotations_have(type->annotations, PPROF_ANNOTATION_SELF_COUNTED)
+                              : is_sample_count(type))
         return column;
     uint32_t own = find_type(types, type->name, PPROF_COUNTS_SUFFIX);
     if (own != NO_ID)
         return own;
-    if (!type->traits.ptr && time_unit_places(type->unit) < 0 && types->len > 2)
+    if (!type->annotations.ptr && time_unit_places(type->unit) < 0 && types->len > 2)
         return NO_ID;
     for (uint32_t i = 0; i < types->len; i++)
         if (is_sample_count(&types->at[i]))
@@ -95,17 +95,17 @@ static bool is_snapshot(Str name)
 static MetricInfo describe(const SampleType *type, Clock sampled_by)
 {
     MetricInfo info = {.name = type->name, .unit = type->unit};
-    if (!type->traits.ptr) {
+    if (!type->annotations.ptr) {
         info.clock = is_sample_count(type) ? sampled_by : clock_named(type->name);
         info.snapshot = is_snapshot(type->name);
         return info;
     }
-    traits_to_metric(type->traits, &info);
+    annotations_to_metric(type->annotations, &info);
     if (info.places > 0) /* "/1000 bytes" */
         str_take(&info.unit, ' ');
-    if (traits_have(type->traits, PPROF_TRAIT_SAMPLES))
+    if (annotations_have(type->annotations, PPROF_ANNOTATION_SAMPLES))
         info.unit = STR(UNIT_SAMPLES);
-    else if (traits_have(type->traits, PPROF_TRAIT_UNITLESS))
+    else if (annotations_have(type->annotations, PPROF_ANNOTATION_UNITLESS))
         info.unit = STR("");
     return info;
 }
@@ -141,7 +141,7 @@ static PprofColumn add_metric(Pprof *file, MetricInfo info, uint32_t counts)
 
 static bool only_holds_counts(const Pprof *file, const SampleType *type)
 {
-    return file->is_ours && !type->traits.ptr && str_ends(type->name, PPROF_COUNTS);
+    return file->is_ours && !type->annotations.ptr && str_ends(type->name, PPROF_COUNTS);
 }
 
 static void add_columns(Pprof *file, const SampleTypes *types)

@@ -1,8 +1,8 @@
 /* From pprof's mappings, functions and locations to frames. */
 #include "base/limits.h"
 #include "base/pattern.h"
+#include "formats/annotations.h"
 #include "formats/pprof_file.h"
-#include "formats/traits.h"
 
 typedef struct {
     FrameInfo info;
@@ -99,7 +99,7 @@ static void read_function(Tables *tables, Str message)
     if (info.name.len == 0)
         info.name = system_name;
     else if (file->is_ours && str_eat_end(&system_name, "]"))
-        traits_to_frame(str_from(system_name, info.name.len + strlen(" [")), &info);
+        annotations_to_frame(str_from(system_name, info.name.len + strlen(" [")), &info);
     /* rbspy's name for the file of a function written in C. */
     if (str_is(info.file, "(unknown)"))
         info.file = STR("");

@@ -53,16 +53,19 @@ enum {
     PPROF_FUNCTION_FIELDS,
 };
 
-/* Each metric that we write has a comment: this mark, its traits, a colon, a space and its name.
- * pprof does not show comments that start with "#". In such a file, a function's system name is
- * its name and then its traits between brackets, and a sample type with no comment holds counts. */
-#define PPROF_TRAITS_MARK "#flamecite"
+/* Each metric that we write has a comment: this mark, its annotations, a colon, a space and its
+ * name. pprof does not show comments that start with "#". In such a file, a function's system name
+ * is its name and then its annotations between brackets, and a sample type with no comment holds
+ * counts. */
+#define PPROF_ANNOTATIONS_MARK "#flamecite"
 
-/* Traits beyond those of formats/traits.h. The first two say what the unit "count" stands for. */
-#define PPROF_TRAIT_SAMPLES "unit=samples"
-#define PPROF_TRAIT_UNITLESS "unit=none"
-#define PPROF_TRAIT_SELF_COUNTED "counts=weights"
+/* Annotations beyond those of formats/annotations.h. The first two say what the unit "count" stands
+ * for. */
+#define PPROF_ANNOTATION_SAMPLES "unit=samples"
+#define PPROF_ANNOTATION_UNITLESS "unit=none"
+#define PPROF_ANNOTATION_SELF_COUNTED "counts=weights"
 
 /* A metric's counts are in the type with its name and this suffix, or else in the next. */
 #define PPROF_COUNTS_SUFFIX "_samples"
 #define PPROF_COUNTS "samples"
+#define PPROF_COUNTS_SINGULAR "sample" /* as Google's profiler for Node calls it */

@@ -1,7 +1,7 @@
 /* speedscope's own format, from py-spy, rbspy, pyinstrument, dotnet-trace and others. */
+#include "formats/annotations.h"
 #include "formats/speedscope_file.h"
 #include "formats/time_unit.h"
-#include "formats/traits.h"
 
 static Match sniff(Str head)
 {
@@ -151,7 +151,7 @@ static MetricInfo describe(const Speedscope *file, const SpeedscopeProfile *prof
     MetricInfo info = {.counted = !profile->evented, .traced = profile->evented && !is_sampler};
     if (profile->metric.len > 0) {
         info = (MetricInfo){.name = profile->metric, .unit = profile->metric_unit};
-        traits_to_metric(profile->traits, &info);
+        annotations_to_metric(profile->annotations, &info);
     } else if (time_unit_places(profile->unit) >= 0) {
         info.name = STR("time");
         info.unit = STR(UNIT_NANOSECONDS);

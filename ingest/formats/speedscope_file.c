@@ -1,7 +1,7 @@
 #include "formats/speedscope_file.h"
 
 #include "base/limits.h"
-#include "formats/traits.h"
+#include "formats/annotations.h"
 
 typedef struct {
     Speedscope *file;
@@ -60,10 +60,10 @@ static void read_frame(Parser *parser)
             frame.source = take_text(parser, LIMIT_NAME);
         } else if (str_is(key, "startLine")) {
             frame.start_line = json_position(json, 1);
-        } else if (str_is(key, "traits")) {
-            Str traits = json_text(json);
-            traits_to_frame(traits, &frame);
-            line_is_start = traits_have(traits, TRAIT_LINE_IS_START);
+        } else if (str_is(key, "annotations")) {
+            Str annotations = json_text(json);
+            annotations_to_frame(annotations, &frame);
+            line_is_start = annotations_have(annotations, ANNOTATION_LINE_IS_START);
             is_ours = true;
         }
     }
@@ -166,8 +166,8 @@ static void read_additions(Parser *parser, SpeedscopeProfile *profile)
             profile->metric = take_text(parser, LIMIT_METRIC_NAME);
         else if (str_is(key, "unit"))
             profile->metric_unit = take_text(parser, LIMIT_METRIC_NAME);
-        else if (str_is(key, "traits"))
-            profile->traits = take_text(parser, LIMIT_METRIC_NAME);
+        else if (str_is(key, "annotations"))
+            profile->annotations = take_text(parser, LIMIT_METRIC_NAME);
         else if (str_is(key, "counts"))
             json_integers(json, 0, &profile->counts);
         else if (str_is(key, "labelSets"))

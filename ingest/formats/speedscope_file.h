@@ -13,7 +13,7 @@ typedef struct {
     VEC(Decimal) amounts; /* each sample's weight, or each event's time */
 
     /* What `convert` adds; `metric` is empty in other files. */
-    Str metric, metric_unit, traits;
+    Str metric, metric_unit, annotations;
     Integers counts, label_sets;
 } SpeedscopeProfile;
 

@@ -5,7 +5,7 @@
 
 #include "base/buf.h"
 #include "base/error.h"
-#include "model/stacks.h"
+#include "model/profile.h"
 
 typedef VEC(Str) Strs;
 
@@ -29,6 +29,23 @@ bool filter_mark_functions(const Filter *filter, const Stacks *stacks, uint8_t *
 
 /* Whether each label set passes `threads` and `labels`, by id, to be given to free(). */
 bool *filter_mark_label_sets(const Filter *filter, const Stacks *stacks);
+
+/* Whether the patterns keep a stack whose functions have `marks` between them. */
+static inline bool filter_passes_marks(const Filter *filter, unsigned marks)
+{
+    return !(marks & MARK_IGNORE) && (filter->focus.len == 0 || marks & MARK_FOCUS);
+}
+
+static inline bool filter_passes_time(const Filter *filter, int64_t time)
+{
+    if (time == NO_TIME)
+        return !filter->has_since && !filter->has_until;
+    return (!filter->has_since || time >= filter->since_ns) &&
+           (!filter->has_until || time < filter->until_ns);
+}
+
+/* The stack of samples whose every frame --hide removed. */
+#define ALL_HIDDEN "[hidden]"
 
 /* Appends the filters that change numbers, as they would be typed; nothing if there are none. */
 void filter_describe(const Filter *filter, Buf *text);

@@ -51,12 +51,8 @@ static uint32_t node_for(Filling *filling, const Sample *sample)
 
 static bool within_slices(const Filling *filling, const Sample *sample)
 {
-    const Filter *filter = filling->options.filter;
-    if ((filter->has_since || filter->has_until) && sample->time == NO_TIME)
-        return false;
     return filling->set_passes[sample->labels] &&
-           (!filter->has_since || sample->time >= filter->since_ns) &&
-           (!filter->has_until || sample->time < filter->until_ns);
+           filter_passes_time(filling->options.filter, sample->time);
 }
 
 static void add_sample(Filling *filling, const Sample *sample)
@@ -70,8 +66,8 @@ static void add_sample(Filling *filling, const Sample *sample)
             return;
     }
     cost_add(&view->whole, cost);
-    unsigned holds = filling->traits.of_stack[sample->stack].holds;
-    if (holds & MARK_IGNORE || (filling->options.filter->focus.len > 0 && !(holds & MARK_FOCUS)))
+    if (!filter_passes_marks(filling->options.filter,
+                             filling->traits.of_stack[sample->stack].holds))
         return;
     uint32_t node = node_for(filling, sample);
     call_tree_add(&view->tree, node, cost);

@@ -1,8 +1,5 @@
 #include "output/folded.h"
 
-/* The stack of samples whose every frame --hide removed. */
-#define ALL_HIDDEN "[hidden]"
-
 /* The function, with no file, whose name is `text` as it will be printed. */
 static uint32_t printed_function(Stacks *stacks, Str text, const char *suffix)
 {

@@ -1,4 +1,4 @@
-#include "formats/traits.h"
+#include "formats/annotations.h"
 
 #include "base/limits.h"
 #include "base/number.h"
@@ -12,7 +12,7 @@ static const struct {
     {FUNCTION_RUNTIME, "runtime"},
 };
 
-void traits_add(Buf *words, bool applies, const char *word)
+void annotations_add(Buf *words, bool applies, const char *word)
 {
     if (applies)
         buf_printf(words, "%s%s", words->len > 0 ? " " : "", word);
@@ -20,12 +20,12 @@ void traits_add(Buf *words, bool applies, const char *word)
 
 static void add_number(Buf *words, const char *prefix, uint32_t number)
 {
-    traits_add(words, number > 0, prefix);
+    annotations_add(words, number > 0, prefix);
     if (number > 0)
         buf_printf(words, "%u", number);
 }
 
-bool traits_have(Str words, const char *word)
+bool annotations_have(Str words, const char *word)
 {
     while (words.len > 0)
         if (str_is(str_take(&words, ' '), word))
@@ -44,40 +44,40 @@ static uint32_t number_after(Str words, const char *prefix, uint32_t most)
     return 0;
 }
 
-void traits_of_metric(const MetricInfo *metric, Buf *words)
+void annotations_of_metric(const MetricInfo *metric, Buf *words)
 {
-    traits_add(words, metric->clock == CLOCK_CPU, "cpu");
-    traits_add(words, metric->clock == CLOCK_WALL, "wall");
-    traits_add(words, metric->counted, "counted");
-    traits_add(words, metric->guessed, "guessed");
-    traits_add(words, metric->traced, "traced");
-    traits_add(words, metric->snapshot, "snapshot");
+    annotations_add(words, metric->clock == CLOCK_CPU, "cpu");
+    annotations_add(words, metric->clock == CLOCK_WALL, "wall");
+    annotations_add(words, metric->counted, "counted");
+    annotations_add(words, metric->guessed, "guessed");
+    annotations_add(words, metric->traced, "traced");
+    annotations_add(words, metric->snapshot, "snapshot");
     add_number(words, "places=", (uint32_t)metric->places);
 }
 
-void traits_to_metric(Str words, MetricInfo *metric)
+void annotations_to_metric(Str words, MetricInfo *metric)
 {
-    metric->clock = traits_have(words, "cpu")    ? CLOCK_CPU
-                    : traits_have(words, "wall") ? CLOCK_WALL
+    metric->clock = annotations_have(words, "cpu")    ? CLOCK_CPU
+                    : annotations_have(words, "wall") ? CLOCK_WALL
                                                  : CLOCK_UNKNOWN;
-    metric->counted = traits_have(words, "counted");
-    metric->guessed = traits_have(words, "guessed");
-    metric->traced = traits_have(words, "traced");
-    metric->snapshot = traits_have(words, "snapshot");
+    metric->counted = annotations_have(words, "counted");
+    metric->guessed = annotations_have(words, "guessed");
+    metric->traced = annotations_have(words, "traced");
+    metric->snapshot = annotations_have(words, "snapshot");
     metric->places = (int)number_after(words, "places=", BUDGET_WEIGHT_PLACES);
 }
 
-void traits_of_function(const Function *function, Buf *words)
+void annotations_of_function(const Function *function, Buf *words)
 {
     for (size_t i = 0; i < COUNT_OF(function_words); i++)
-        traits_add(words, function->flags & function_words[i].flag, function_words[i].word);
+        annotations_add(words, function->flags & function_words[i].flag, function_words[i].word);
     add_number(words, "column=", function->column);
 }
 
-void traits_to_frame(Str words, FrameInfo *frame)
+void annotations_to_frame(Str words, FrameInfo *frame)
 {
     for (size_t i = 0; i < COUNT_OF(function_words); i++)
-        if (traits_have(words, function_words[i].word))
+        if (annotations_have(words, function_words[i].word))
             frame->flags |= function_words[i].flag;
     frame->start_column = number_after(words, "column=", UINT32_MAX);
 }

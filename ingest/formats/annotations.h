@@ -7,18 +7,18 @@
 #include "model/profile.h"
 
 /* Appends words such as "wall counted places=3": all of `metric` but its name and unit. */
-void traits_of_metric(const MetricInfo *metric, Buf *words);
-void traits_to_metric(Str words, MetricInfo *metric);
+void annotations_of_metric(const MetricInfo *metric, Buf *words);
+void annotations_to_metric(Str words, MetricInfo *metric);
 
 /* Appends words such as "jit anonymous column=12": a function's flags and start column. */
-void traits_of_function(const Function *function, Buf *words);
-void traits_to_frame(Str words, FrameInfo *frame);
+void annotations_of_function(const Function *function, Buf *words);
+void annotations_to_frame(Str words, FrameInfo *frame);
 
 /* Says that the one line that a speedscope frame has room for is where the function starts. */
-#define TRAIT_LINE_IS_START "start"
+#define ANNOTATION_LINE_IS_START "start"
 
 /* Appends `word` if it `applies`. */
-void traits_add(Buf *words, bool applies, const char *word);
+void annotations_add(Buf *words, bool applies, const char *word);
 
 /* Whether `words`, which spaces separate, hold `word`. */
-bool traits_have(Str words, const char *word);
+bool annotations_have(Str words, const char *word);
