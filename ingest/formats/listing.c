@@ -151,6 +151,9 @@ bool list_input(Listing *listing, const char *input, Evidence *evidence, Error *
         return add_file(&lister, STR("-"), &top.status, true);
     if (stat(input, &top.status) != 0)
         return fail(err, where_file(input), "cannot open: %s", strerror(errno));
+    /* A shell's wildcard names it, but it is read with the captures that it describes. */
+    if (str_is(str_basename(str_of(input)), "evidence.ini"))
+        return true;
     top.path = tidy_path(&evidence->arena, str_of(input));
     return S_ISDIR(top.status.st_mode) ? add_folder(&lister, &top)
                                        : add_file(&lister, top.path, &top.status, true);

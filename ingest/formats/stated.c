@@ -214,11 +214,10 @@ static bool agrees(const Artifact *artifact, const Detail *known, Str value)
     double number;
     if (str_is(known->key, "tool"))
         return tools_agree(artifact, known->value, value);
-    /* A rate inferred from autocannon's counts is out by a few requests. */
+    /* k6's banner rounds its rate to two places. */
     if (str_is(known->key, "rate") && parse_double(known->value, &known_number) &&
         parse_double(value, &number))
-        return fabs(known_number - number) <=
-               (known->origin == ORIGIN_FILE ? 0.005 : 0.05) * number;
+        return fabs(known_number - number) <= 0.005 * fmax(number, 1);
     /* A recorder notes its own arguments, which is only a part of what was typed. */
     return str_is(known->key, "command") || str_equal(known->value, value);
 }
@@ -337,8 +336,9 @@ bool artifact_state(Artifact *artifact, const SettingList *chosen, Evidence *evi
     vec_each (setting, chosen)
         if (str_is(setting->key, "command"))
             infer_from_command(artifact, setting, evidence);
-    vec_each (setting, chosen)
-        if (setting->value.len && !state(artifact, setting, evidence, err))
+    /* Backwards, which is the order that they were written in. */
+    for (size_t i = chosen->len; i-- > 0;)
+        if (chosen->at[i].value.len && !state(artifact, &chosen->at[i], evidence, err))
             return false;
     return true;
 }

@@ -71,6 +71,15 @@ static void find_identical(const Artifacts *artifacts, Copy *copies)
     names_free(&hashes);
 }
 
+/* "run-1" for both run-1.txt and run-1.summary.json, but "k6.2" for k6.2.json. */
+static Str bare_name(Str path)
+{
+    Str name = path_stem(path);
+    Str shorter = path_stem(name);
+    bool is_numbered = shorter.len < name.len && is_digit(name.ptr[name.len - 1]);
+    return is_numbered ? name : shorter;
+}
+
 /* How far apart two values are, as a share of the larger, beyond the 0.01 that text cuts off. */
 static double gap(double a, double b)
 {
@@ -95,7 +104,7 @@ static double form_distance(const Artifact *first, const Artifact *second)
     double distance = fmax(gap(a->mean_ms, b->mean_ms), gap(a->max_ms, b->max_ms));
     if (!same_folder(first, second))
         return distance <= 0.001 && !isnan(a->mean_ms - b->mean_ms) ? distance : INFINITY;
-    if (both_counted && str_equal(path_stem(first->path), path_stem(second->path)))
+    if (both_counted && str_equal(bare_name(first->path), bare_name(second->path)))
         return 0;
     return distance <= 0.02 ? distance : INFINITY;
 }

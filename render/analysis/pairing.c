@@ -24,16 +24,17 @@ typedef struct {
     Str folder, short_path; /* the latter without the folders that all files share */
     Conditions conditions;
     Role role;
-    uint32_t series; /* equal for files that would be repeats of each other */
-    Ids words;       /* of its name */
-    Ids tag;         /* those of them that tell it from the rest of its series in its folder */
-    bool alone;      /* no other file there could be its repeat */
-    uint32_t run;    /* NO_ID until it has one */
+    uint32_t folder_id; /* in order of arrival, which puts run-2 before run-10 */
+    uint32_t series;    /* equal for files that would be repeats of each other */
+    Ids words;          /* of its name */
+    Ids tag;            /* those of them that tell it from the rest of its series in its folder */
+    bool alone;         /* no other file there could be its repeat */
+    uint32_t run;       /* NO_ID until it has one */
 } File;
 
 typedef struct {
     VEC(File) files;
-    Names words, series;
+    Names words, series, folders;
     PairedRuns *runs;
     Arena *arena;
 } Pairing;
@@ -146,6 +147,7 @@ static void add_file(Pairing *pairing, Artifact *artifact, Str shared)
     File file = {.artifact = artifact,
                  .folder = path_folder(artifact->path),
                  .short_path = str_from(artifact->path, shared.len),
+                 .folder_id = names_intern(&pairing->folders, path_folder(artifact->path)),
                  .series = series_of(pairing, artifact),
                  .run = NO_ID};
     if (str_is(role, "warmup"))
@@ -339,7 +341,7 @@ static void pair_folder(Pairing *pairing, const Files *folder)
 static int by_folder(const void *context, uint32_t a, uint32_t b)
 {
     const File *files = context;
-    return str_compare(files[a].folder, files[b].folder);
+    return ORDER(files[a].folder_id, files[b].folder_id);
 }
 
 static void pair_folders(Pairing *pairing)
@@ -377,4 +379,5 @@ void pair_into_runs(const Artifacts *artifacts, PairedRuns *runs, Arena *arena)
     vec_free(&pairing.files);
     names_free(&pairing.words);
     names_free(&pairing.series);
+    names_free(&pairing.folders);
 }

@@ -6,6 +6,7 @@
 #include "analysis/pairing.h"
 #include "base/buf.h"
 #include "base/map.h"
+#include "base/number.h"
 
 typedef struct {
     Conditions conditions;
@@ -27,16 +28,20 @@ LoadSetup load_setup_of(const Artifact *load)
     Str tool = provenance_get(&load->provenance, "tool");
     const Detail *rate = provenance_find(&load->provenance, STR("rate"));
     tool = str_take_while(&tool, is_tool_name_char);
-    return (LoadSetup){tool.len ? tool : load->format, load->load->model, load->load->target_rate,
+    return (LoadSetup){tool.len ? tool : load->format,
+                       load->load->model,
+                       load->load->target_rate,
                        rate && rate->origin == ORIGIN_INFERRED && rate->source.len == 0,
-                       load->load->adjusted};
+                       load->load->adjusted,
+                       load->load->percentiles.len > 0};
 }
 
 /* What is unknown contradicts nothing. autocannon's rate is inferred to within a few requests. */
 static bool setups_agree(const LoadSetup *a, const LoadSetup *b)
 {
     double slack = a->rate_is_guessed || b->rate_is_guessed ? 0.05 * a->rate : 0;
-    return str_equal(a->tool, b->tool) && a->adjusted == b->adjusted &&
+    return str_equal(a->tool, b->tool) &&
+           (a->adjusted == b->adjusted || !a->has_latency || !b->has_latency) &&
            (a->model == b->model || a->model == MODEL_UNKNOWN || b->model == MODEL_UNKNOWN) &&
            !(fabs(a->rate - b->rate) > slack);
 }
@@ -49,23 +54,39 @@ static bool conditions_equal(const Conditions *a, const Conditions *b)
     return true;
 }
 
+enum { MOST_UNKNOWNS = 3 };
+
+static int unknowns_in(const LoadSetup *setup)
+{
+    return (setup->model == MODEL_UNKNOWN) + (isnan(setup->rate) != 0) + !setup->has_latency;
+}
+
+/* A run of which less is known joins a group only when no other would suit it as well. */
 static void add_to_draft(Drafts *drafts, const PairedRuns *runs, uint32_t id)
 {
     const PairedRun *paired = &runs->at[id];
     LoadSetup setup = load_setup_of(paired->run.load);
+    Draft *found = NULL;
+    size_t count = 0;
     vec_each (draft, drafts) {
         if (!conditions_equal(&draft->conditions, &paired->conditions) ||
             !setups_agree(&draft->setup, &setup))
             continue;
-        if (draft->setup.model == MODEL_UNKNOWN)
-            draft->setup.model = setup.model;
-        if (isnan(draft->setup.rate))
-            draft->setup.rate = setup.rate;
-        vec_push(&draft->runs, id);
-        return;
+        bool is_alike = unknowns_in(&draft->setup) == unknowns_in(&setup);
+        found = draft;
+        count = is_alike ? 1 : count + 1;
+        if (is_alike)
+            break;
     }
-    vec_push(drafts, (Draft){.conditions = paired->conditions, .setup = setup});
-    vec_push(&vec_last(drafts)->runs, id);
+    if (count != 1) {
+        vec_push(drafts, (Draft){.conditions = paired->conditions, .setup = setup});
+        found = vec_last(drafts);
+    }
+    if (found->setup.model == MODEL_UNKNOWN)
+        found->setup.model = setup.model;
+    if (isnan(found->setup.rate))
+        found->setup.rate = setup.rate;
+    vec_push(&found->runs, id);
 }
 
 static bool states_no_more_than(const Conditions *part, const Conditions *whole)
@@ -92,9 +113,14 @@ static Draft *only_host(const Drafts *drafts, const Conditions *conditions)
 
 static void draft_groups(Drafts *drafts, const PairedRuns *runs)
 {
-    for (uint32_t id = 0; id < runs->len; id++)
-        if (runs->at[id].run.load && runs->at[id].run.role != ROLE_WARMUP)
-            add_to_draft(drafts, runs, id);
+    for (int unknowns = 0; unknowns <= MOST_UNKNOWNS; unknowns++) {
+        for (uint32_t id = 0; id < runs->len; id++) {
+            const Run *run = &runs->at[id].run;
+            LoadSetup setup = load_setup_of(run->load);
+            if (run->load && run->role != ROLE_WARMUP && unknowns_in(&setup) == unknowns)
+                add_to_draft(drafts, runs, id);
+        }
+    }
     for (uint32_t id = 0; id < runs->len; id++) {
         if (runs->at[id].run.load || runs->at[id].run.role == ROLE_WARMUP)
             continue;
@@ -158,8 +184,14 @@ static bool holds_a_profile(const Run *run)
     return false;
 }
 
-static void add_group(Grouping *grouping, const Draft *draft, PairedRuns *runs)
+static int by_id(const void *a, const void *b)
 {
+    return ORDER(*(const uint32_t *)a, *(const uint32_t *)b);
+}
+
+static void add_group(Grouping *grouping, Draft *draft, PairedRuns *runs)
+{
+    vec_sort(&draft->runs, by_id);
     Group group = {.all_loads = grouping->all_loads};
     vec_each (id, &draft->runs) {
         Run *run = &runs->at[*id].run;

@@ -59,7 +59,7 @@ typedef struct {
     Str tool; /* empty when there was no load */
     LoadModel model;
     double rate;
-    bool rate_is_guessed, adjusted;
+    bool rate_is_guessed, adjusted, has_latency;
 } LoadSetup;
 
 /* `load` may be NULL. */
