@@ -139,10 +139,7 @@ static bool read_keyed_call(Page *page, char function, Str arguments)
 {
     size_t needed = function == 'f' ? 3 : 1;
     int64_t numbers[4];
-    /* Only `left` can be negative, and it is not used. */
     size_t count = take_numbers(&arguments, numbers, 4);
-    if (str_eat(&arguments, "-"))
-        count += take_numbers(&arguments, numbers + count, 4 - count);
     if (count < needed || (uint64_t)numbers[0] >> KIND_BITS >= page->pool.texts.len)
         return fail_line(page->reading, "expected a frame whose key is in the list of names");
     if (count > needed && numbers[needed] != 0)
@@ -154,7 +151,8 @@ static bool read_keyed_call(Page *page, char function, Str arguments)
         frame = frame_of(page, name, numbers[0] % (1 << KIND_BITS));
         id_map_put(&page->frames, key, frame);
     }
-    int64_t level = function == 'f' ? numbers[1] : (int64_t)page->path.len - (function == 'n');
+    int64_t last_level = MAX((int64_t)page->path.len - 1, 0);
+    int64_t level = function == 'f' ? numbers[1] : last_level + (function == 'u');
     return add_box(page, level, name, frame);
 }
 

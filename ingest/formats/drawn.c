@@ -5,6 +5,7 @@
 
 typedef struct {
     uint32_t stack, labels, children;
+    int64_t called; /* the sum of its children's totals */
     int64_t self;
 } Node;
 
@@ -17,18 +18,21 @@ bool drawn_add(Reading *reading, Boxes *boxes, Box box)
     return !reading->builder->failed;
 }
 
-/* Each total may have been rounded by half a unit. */
+/* Decimal weights are drawn rounded, each by up to a unit. What children then have too much is
+ * taken off the last of them, so the picture's total holds. */
 static bool find_self(Reading *reading, const Boxes *boxes, Node *nodes)
 {
-    for (size_t i = boxes->len; i-- > 0;) {
+    for (size_t i = 0; i < boxes->len; i++) {
         const Box *box = &boxes->at[i];
         Node *parent = &nodes[box->parent];
-        if (box->total < 0 || !checked_add(&nodes[i].self, box->total) ||
-            nodes[i].self < -(int64_t)nodes[i].children ||
-            (i > 0 && !checked_add(&parent->self, -box->total)))
+        if (box->total < 0 ||
+            (i > 0 && (!checked_add(&parent->called, box->total) ||
+                       parent->called - boxes->at[box->parent].total > ++parent->children)))
             return fail_file(reading, "a frame is narrower than the frames that it calls, so the "
                                       "picture is damaged; give the profile it was drawn from");
-        parent->children++;
+        nodes[i].self = i > 0 ? MIN(box->total, parent->self) : box->total;
+        if (i > 0)
+            parent->self -= nodes[i].self;
     }
     return true;
 }

@@ -23,6 +23,7 @@ typedef struct {
     Names names;
     Rectangle titled; /* a frame's title, which waits for its rectangle */
     bool has_title, in_heading, is_differential;
+    uint64_t other_titles;
     Buf unit;
 } Picture;
 
@@ -122,8 +123,7 @@ static XmlStep on_end(void *context, Str name, Str text)
         read_heading(picture->reading->artifact, text);
     } else if (str_is(name, "title")) {
         picture->has_title = read_title(picture, text);
-        if (!picture->has_title && picture->rectangles.len > 0)
-            skip_record(picture->reading, "frames whose title gives no weight");
+        picture->other_titles += !picture->has_title;
     }
     picture->in_heading = false;
     return XML_GO_ON;
@@ -175,7 +175,7 @@ static bool find_parent(Rectangle **parent, const Rectangle *row_end, const Rect
         *parent = next;
     }
     (*parent)->weight = MAX((*parent)->weight - child->weight, 0);
-    /* inferno before 0.10 rounds each width by itself, in percent. */
+    /* Percentages are rounded to four places, and each width by itself. */
     slack += 1e-3;
     return (*parent)->left <= middle + slack && middle - slack <= (*parent)->right;
 }
@@ -201,9 +201,11 @@ static bool link_rows(Picture *picture, Boxes *boxes)
                 reading, boxes,
                 (Box){(uint32_t)(parent - first), frames[child->name], NO_LABELS, child->weight});
         else
-            ok = fail_file(reading,
-                           "the frame \"%.*s\" rests on no other, so the picture is damaged",
-                           STR_BRIEF(name));
+            ok = fail_file(
+                reading, "the frame \"%.*s\" rests on no other, %s", STR_BRIEF(name),
+                picture->other_titles
+                    ? "perhaps as --nameattr hid its caller's weight; give the folded stacks"
+                    : "so the picture is damaged");
     }
     free(frames);
     return ok;
@@ -232,6 +234,8 @@ static bool read_frames(Picture *picture)
     if (picture->rectangles.len == 0)
         return fail_file(reading, "the flamegraph has no frames; record for longer, while the "
                                   "program is busy");
+    artifact_skip(reading->artifact,
+                  (Skipped){STR("titles that give no weight"), picture->other_titles, 0, false});
     MetricInfo metric = metric_of(picture);
     Boxes boxes = {0};
     bool ok = sort_from_root(picture) && link_rows(picture, &boxes) &&

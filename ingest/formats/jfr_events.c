@@ -146,12 +146,14 @@ static void set_detail(JfrRecording *recording, const char *key, const char *pre
         artifact_set(artifact, str_of(key), buf_str(text), ORIGIN_INFERRED);
 }
 
-/* "OpenJDK 64-Bit Server VM (25.472-b08) for linux-amd64 JRE (1.8.0_472-b08), built on ..." */
+/* "... VM (25.472-b08) for linux-amd64 JRE (Zulu 8.90) (1.8.0_472-b08), built on ...". Only the
+ * last parentheses are sure to hold Java's version. */
 static bool add_jvm(JfrRecording *recording, const JfrEvent *event)
 {
     Str version = event->texts[JFR_JVM_VERSION];
-    version = str_from(version, str_find(version, STR(" JRE (")));
-    if (str_eat(&version, " JRE (") && !recording->is_async_profiler)
+    version = str_head(version, str_find(version, STR(", built on")));
+    version = str_from(version, str_find_last_char(version, '('));
+    if (str_eat(&version, "(") && !recording->is_async_profiler)
         set_detail(recording, "tool", "java@", str_take_while(&version, is_version_part));
     return true;
 }
@@ -176,7 +178,8 @@ static bool add_setting(JfrRecording *recording, const JfrEvent *event)
         recording->samples_counter = !is_cpu_event(value);
         set_detail(recording, "event", "", value);
     } else if (str_is(name, "period") && str_is(event->subject, EXECUTION_SAMPLE)) {
-        set_detail(recording, "interval", "", value);
+        recording->period.len = 0;
+        buf_add(&recording->period, value);
     } else if (str_is(name, "threshold") && str_is(event->subject, "jdk.JavaMonitorEnter")) {
         set_detail(recording, "lock-threshold", "", value);
     }
@@ -225,19 +228,20 @@ bool jfr_add(JfrRecording *recording, const JfrEvent *event)
     return event->kind->add(recording, event);
 }
 
+static int by_kind(const void *a, const void *b)
+{
+    return ORDER(jfr_kind_named(((const Metric *)a)->info.name),
+                 jfr_kind_named(((const Metric *)b)->info.name));
+}
+
+/* Which event comes first is chance, so the metrics are put in a fixed order. */
 static void settle_metrics(const JfrRecording *recording)
 {
     Profile *profile = &recording->reading->builder->profile;
-    const JfrKind *best = NULL;
-    vec_each (metric, &profile->metrics) {
-        const JfrKind *kind = jfr_kind_named(metric->info.name);
+    vec_sort(&profile->metrics, by_kind);
+    vec_each (metric, &profile->metrics)
         if (recording->samples_counter && str_is(metric->info.name, EXECUTION_SAMPLE))
             metric->info.clock = CLOCK_UNKNOWN;
-        if (!best || kind < best) {
-            best = kind;
-            profile->default_metric = (size_t)(metric - profile->metrics.at);
-        }
-    }
 }
 
 static void add_tables(JfrRecording *recording)
@@ -307,6 +311,9 @@ static bool settle(JfrRecording *recording)
                                           : "the recording holds");
     artifact_skip(artifact, (Skipped){STR("events of other types"), recording->unused, 0, true});
     settle_metrics(recording);
+    /* Under async-profiler's --jfrsync, the JVM states a period but takes no samples. */
+    if (!recording->is_async_profiler)
+        set_detail(recording, "interval", "", buf_str(&recording->period));
     add_tables(recording);
     add_depth_caveat(recording);
     if (recording->is_rounded)
@@ -328,6 +335,7 @@ bool jfr_finish(JfrRecording *recording, bool ok)
     table_free(&recording->pauses);
     names_free(&recording->collector_names);
     vec_free(&recording->collectors);
+    vec_free(&recording->period);
     vec_free(&recording->name);
     return ok;
 }

@@ -103,6 +103,7 @@ typedef struct {
     Table pauses;
     Names collector_names;
     VEC(JfrCollector) collectors;
+    Buf period; /* of jdk.ExecutionSample, as the settings spell it */
     Buf name;
 } JfrRecording;
 

@@ -68,7 +68,8 @@ static bool find_view(Str text, View *view)
             view->rule = line;
             view->body = text;
             size_t centred = 2 * (size_t)(view->title.ptr - title.ptr) + view->title.len;
-            return centred + 4 >= line.len && (centred <= line.len + 4 || title.ptr[0] != ' ');
+            return title.ptr[0] == ' ' ? centred + 4 >= line.len && centred <= line.len + 4
+                                       : centred + 4 >= line.len && str_has(line, "- -");
         }
     }
     return false;
