@@ -69,15 +69,15 @@ static void read_pairs(SlowLog *slow, Str line)
 {
     for (Str key = str_take_word(&line); line.len > 0;) {
         Str value = str_take_word(&line);
-        double *figure = str_is(key, "Query_time:")            ? &slow->seconds
-                         : str_is(key, "Rows_sent:")           ? &slow->rows_sent
-                         : str_is(key, "Rows_affected:")       ? &slow->rows_affected
-                         : str_is(key, "Log_slow_rate_limit:") ? &slow->rate_limit
-                                                               : NULL;
-        if (figure && !(parse_double(value, figure) && is_plausible_figure(*figure)))
-            *figure = NAN;
-        /* Percona Server spells it QC_Hit. */
-        if (str_is(key, "QC_hit:"))
+        if (str_is(key, "Query_time:"))
+            slow->seconds = statements_figure(value);
+        else if (str_is(key, "Rows_sent:"))
+            slow->rows_sent = statements_figure(value);
+        else if (str_is(key, "Rows_affected:"))
+            slow->rows_affected = statements_figure(value);
+        else if (str_is(key, "Log_slow_rate_limit:"))
+            slow->rate_limit = statements_figure(value);
+        else if (str_is(key, "QC_hit:")) /* Percona Server spells it QC_Hit */
             slow->log.reading->artifact->format = STR("mariadb-slow-log");
         key = value;
     }

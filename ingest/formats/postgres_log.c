@@ -45,9 +45,8 @@ static bool take_step(Str *text, bool *is_call)
 static bool read_duration(ServerLog *server, Str text, Str started)
 {
     Reading *reading = server->log.reading;
-    Statement entry = {.rows = NAN};
-    if (!parse_double(str_take_word(&text), &entry.total_ms) ||
-        !is_plausible_figure(entry.total_ms) || !str_is(str_take_word(&text), "ms")) {
+    Statement entry = {.total_ms = statements_figure(str_take_word(&text)), .rows = NAN};
+    if (isnan(entry.total_ms) || !str_is(str_take_word(&text), "ms")) {
         skip_record(reading, "durations that are not numbers");
         return true;
     }
@@ -161,7 +160,8 @@ static bool read_stderr(ServerLog *server)
         }
         ok = ok && statement_log_extend(reading, &lines, line);
     }
-    /* Editors drop the last line end too, so a whole duration is kept; only its text may be short. */
+    /* Editors drop the last line end too, so a whole duration is kept; only its text may be short.
+     */
     Str last = buf_str(&lines);
     reading->cut_off = str_has(last, "duration:") && !str_has(last, " ms");
     ok = ok && (reading->cut_off || read_lines(server, last));

@@ -42,21 +42,14 @@ static Match sniff(Str head)
                : MATCH_NO;
 }
 
-/* A figure that is abbreviated, as "4.88k" is, gives NAN. */
-static double exact(Str word)
-{
-    double figure;
-    return parse_double(word, &figure) && is_plausible_figure(figure) ? figure : NAN;
-}
-
 static double time_ms(Str word)
 {
     if (str_eat_end(&word, "us"))
-        return exact(word) / 1e3;
+        return statements_figure(word) / 1e3;
     if (str_eat_end(&word, "ms"))
-        return exact(word);
+        return statements_figure(word);
     str_eat_end(&word, "s");
-    return round(exact(word) * 1e6) / 1e3;
+    return round(statements_figure(word) * 1e6) / 1e3;
 }
 
 static bool refuse_second_report(Digest *digest)
@@ -95,14 +88,14 @@ static bool read_profile_row(Digest *digest, Str line)
     }
     double total_ms = time_ms(str_take_word(&line));
     str_take_word(&line);
-    double calls = exact(str_take_word(&line));
+    double calls = statements_figure(str_take_word(&line));
     bool is_whole = str_take_word(&line).len > 0;
     str_take_while(&line, is_figure_byte);
     if (!is_whole || isnan(calls) || isnan(total_ms)) {
         skip_record(digest->reading, "rows of the profile whose figures are not numbers");
     } else if (str_is(rank_word, "MISC")) {
         str_eat(&line, "<");
-        digest->set->omitted_statements = exact(str_take_word(&line));
+        digest->set->omitted_statements = statements_figure(str_take_word(&line));
         digest->set->omitted_calls = calls;
         digest->set->omitted_ms = total_ms;
     } else if (id_map_get(&digest->by_rank, rank) != NO_ID) {
@@ -159,8 +152,10 @@ static bool start_block(Digest *digest, Str title)
 static double total_of(Str columns, double calls)
 {
     str_take_word(&columns);
-    double total = exact(str_take_word(&columns)), least = exact(str_take_word(&columns));
-    return isnan(total) && least == exact(str_take_word(&columns)) ? least * calls : total;
+    double total = statements_figure(str_take_word(&columns)),
+           least = statements_figure(str_take_word(&columns));
+    return isnan(total) && least == statements_figure(str_take_word(&columns)) ? least * calls
+                                                                               : total;
 }
 
 static void read_block_figures(Digest *digest, Str line)

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/limits.h"
+#include "base/number.h"
 
 /* Any workload has a statement faster than this, and hardly anyone sets a threshold below it. */
 #define LOWEST_THRESHOLD_MS 1.0
@@ -53,4 +54,10 @@ double statements_mysql_rows(Str query, double sent, double affected)
     bool writes = str_is_caseless(verb, "insert") || str_is_caseless(verb, "update") ||
                   str_is_caseless(verb, "delete") || str_is_caseless(verb, "replace");
     return writes ? NAN : sent;
+}
+
+double statements_figure(Str word)
+{
+    double figure;
+    return parse_double(word, &figure) && is_plausible_figure(figure) ? figure : NAN;
 }

@@ -34,3 +34,6 @@ static inline bool is_plausible_figure(double figure)
 {
     return figure >= 0 && figure < 1e19;
 }
+
+/* The plausible figure that `word` spells; NAN for any other text, such as "4.88k". */
+double statements_figure(Str word);

@@ -4,12 +4,26 @@ import { caveatCodes } from "../../support/cli.mjs";
 import { caveatText, figures, fixtureText, inspected } from "../../support/statements.mjs";
 
 const lines = fixtureText("mongo-profile/relaxed.json");
-const entries = lines.trim().split("\n").map((line) => JSON.parse(line));
+const entries = lines
+  .trim()
+  .split("\n")
+  .map((line) => JSON.parse(line));
 
 test("operations are summed by shape, and getMore adds time but no call", () => {
   const found = inspected(lines);
-  assert.deepEqual(figures(found), [[1, 0 + 43], [2, 21 + 20], [1, 38], [2, 1 + 17], [1, 0], [1, 0], [1, 0]]);
-  assert.equal(found.statements[1].query, "find shop.orders {filter: {n: {$in: [1, 2, 3]}}, sort: {cents: -1}, projection: {email: 1}}");
+  assert.deepEqual(figures(found), [
+    [1, 0 + 43],
+    [2, 21 + 20],
+    [1, 38],
+    [2, 1 + 17],
+    [1, 0],
+    [1, 0],
+    [1, 0],
+  ]);
+  assert.equal(
+    found.statements[1].query,
+    "find shop.orders {filter: {n: {$in: [1, 2, 3]}}, sort: {cents: -1}, projection: {email: 1}}",
+  );
   assert.deepEqual(caveatCodes(found), ["rounded-times"]);
 });
 

@@ -4,13 +4,35 @@ import { caveatCodes, file, refused } from "../../support/cli.mjs";
 import { caveatText, figures, fixtureText, inspected } from "../../support/statements.mjs";
 
 // One table, which psql 15 printed in each layout.
-const TABLE = [[1, 50.125], [2, 0.394], [5, 0.181], [1, 0.133], [1, 0.046], [1, 0.026], [1, 0.01]];
+const TABLE = [
+  [1, 50.125],
+  [2, 0.394],
+  [5, 0.181],
+  [1, 0.133],
+  [1, 0.046],
+  [1, 0.026],
+  [1, 0.01],
+];
 
-for (const layout of ["aligned.txt", "border-0.txt", "old-ascii.txt", "wrapped.txt", "unaligned.txt", "wide.csv", "expanded.txt", "unicode-expanded.txt", "unaligned-expanded.txt", "expanded.csv"]) {
+for (const layout of [
+  "aligned.txt",
+  "border-0.txt",
+  "old-ascii.txt",
+  "wrapped.txt",
+  "unaligned.txt",
+  "wide.csv",
+  "expanded.txt",
+  "unicode-expanded.txt",
+  "unaligned-expanded.txt",
+  "expanded.csv",
+]) {
   test(`psql's layout does not change the statements: ${layout}`, () => {
     const found = inspected(fixtureText(`pgss/layout-${layout}`));
     assert.deepEqual(figures(found), TABLE);
-    assert.match(found.statements[5].query, /^SELECT count\(\*\)\n *FROM orders\n *WHERE id IN \(\$1, \$2, \$3\)$/);
+    assert.match(
+      found.statements[5].query,
+      /^SELECT count\(\*\)\n *FROM orders\n *WHERE id IN \(\$1, \$2, \$3\)$/,
+    );
     assert.deepEqual(found.caveats, []);
   });
 }
@@ -29,12 +51,19 @@ test("rows that read alike are not merged, and hidden text is explained", () => 
 });
 
 test("a spreadsheet's semicolons, decimal commas and grouped thousands are read", () => {
-  const text = '\uFEFFcalls;total_exec_time;query\r\n1.200;1.080,5;"SELECT a; b"\r\n3;1,204;SELECT c\r\n';
-  assert.deepEqual(figures(inspected(text)), [[1200, 1080.5], [3, 1.204]]);
+  const text =
+    '\uFEFFcalls;total_exec_time;query\r\n1.200;1.080,5;"SELECT a; b"\r\n3;1,204;SELECT c\r\n';
+  assert.deepEqual(figures(inspected(text)), [
+    [1200, 1080.5],
+    [3, 1.204],
+  ]);
 });
 
 test("a comma that may mark decimals or thousands is refused", () => {
-  refused(["inspect", file('calls,total_time,query\n3,"1,204",SELECT c\n')], /:2: .*decimals or thousands/);
+  refused(
+    ["inspect", file('calls,total_time,query\n3,"1,204",SELECT c\n')],
+    /:2: .*decimals or thousands/,
+  );
 });
 
 test("a round number of rows suggests a LIMIT", () => {

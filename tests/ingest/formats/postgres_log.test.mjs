@@ -4,14 +4,23 @@ import { caveatCodes } from "../../support/cli.mjs";
 import { caveatText, figures, fixtureText, inspected } from "../../support/statements.mjs";
 
 // The logged durations, added by hand. pgbench ran the second statement five times, in 14 steps.
-const SUMS = [[1, 50.38], [5, 2.958], [2, 1.545], [2, 0.719], [1, 0.289]];
+const SUMS = [
+  [1, 50.38],
+  [5, 2.958],
+  [2, 1.545],
+  [2, 0.719],
+  [1, 0.289],
+];
 const stderr = fixtureText("postgres-log/stderr.log");
 
 for (const name of ["stderr.log", "csvlog.csv", "jsonlog.json"]) {
   test(`parse, bind and execute are one call: ${name}`, () => {
     const found = inspected(fixtureText(`postgres-log/${name}`));
     assert.deepEqual(figures(found), SUMS);
-    assert.equal(found.statements[3].query, "SELECT count(*)\n  FROM orders\n WHERE id IN (1, 2, 3)");
+    assert.equal(
+      found.statements[3].query,
+      "SELECT count(*)\n  FROM orders\n WHERE id IN (1, 2, 3)",
+    );
     assert.deepEqual(found.caveats, []);
   });
 }
@@ -32,8 +41,21 @@ test("under log_statement, a duration belongs to its own session's statement", (
 [1] LOG:  duration: 7.000 ms
 [2] LOG:  duration: 0.500 ms
 `);
-  assert.deepEqual(found.statements.map((s) => [s.query, s.total_ms]), [["SELECT a", 7], ["SELECT b", 0.5]]);
-  assert.deepEqual(figures(inspected(fixtureText("postgres-log/log-statement.log"))), [[1, 50.335], [2, 1.583], [2, 1.207], [2, 0.864], [1, 0.446], [1, 0.246]]);
+  assert.deepEqual(
+    found.statements.map((s) => [s.query, s.total_ms]),
+    [
+      ["SELECT a", 7],
+      ["SELECT b", 0.5],
+    ],
+  );
+  assert.deepEqual(figures(inspected(fixtureText("postgres-log/log-statement.log"))), [
+    [1, 50.335],
+    [2, 1.583],
+    [2, 1.207],
+    [2, 0.864],
+    [1, 0.446],
+    [1, 0.246],
+  ]);
 });
 
 test("a duration that cannot be tied to a statement is counted as skipped", () => {

@@ -6,19 +6,30 @@ import { caveatText, figures, fixtureText, inspected } from "../../support/state
 const report = fixtureText("pt-query-digest/default.txt");
 
 test("times come from the profile, not from the rounded blocks", () => {
-  assert.deepEqual(figures(inspected(report)), [[1, 1204.4], [4, 419.5], [25, 212.3], [5, 78]]);
+  assert.deepEqual(figures(inspected(report)), [
+    [1, 1204.4],
+    [4, 419.5],
+    [25, 212.3],
+    [5, 78],
+  ]);
 });
 
 test("a statement keeps its lines, and its rewrite for EXPLAIN is not read", () => {
   const { statements } = inspected(report);
   assert.equal(statements[1].query.split("\n").length, 5);
-  assert.equal(statements[3].query, "UPDATE orders SET status = 'paid' WHERE note = '7a1eb92d9059129e'");
+  assert.equal(
+    statements[3].query,
+    "UPDATE orders SET status = 'paid' WHERE note = '7a1eb92d9059129e'",
+  );
   assert.deepEqual(inspected(report.replaceAll("\\G", "")).statements, statements);
 });
 
 test("what --limit left out is stated, from MISC or from the global figures", () => {
   for (const text of [report, fixtureText("pt-query-digest/anon.json")])
-    assert.match(caveatText(inspected(text)), /4 statements .* 1,147 of the 1,182 calls.* 85\.8 ms/);
+    assert.match(
+      caveatText(inspected(text)),
+      /4 statements .* 1,147 of the 1,182 calls.* 85\.8 ms/,
+    );
 });
 
 test("a digest of everything has no caveat, and its doubly encoded text is mended", () => {
@@ -29,7 +40,10 @@ test("a digest of everything has no caveat, and its doubly encoded text is mende
 });
 
 test("a digest without a fast statement suggests long_query_time", () => {
-  assert.match(caveatText(inspected(fixtureText("pt-query-digest/threshold.txt"))), /128 ms.*long_query_time/);
+  assert.match(
+    caveatText(inspected(fixtureText("pt-query-digest/threshold.txt"))),
+    /128 ms.*long_query_time/,
+  );
 });
 
 test("without a profile, the blocks' times are used and called rounded", () => {
