@@ -38,8 +38,8 @@ static Words take_arguments(Str rest)
     bool bracketed = false;
     for (Str word = take_shell_word(&rest); word.len; word = take_shell_word(&rest)) {
         /* An unquoted URL may hold an ampersand; a separator is followed by a space or its twin. */
-        if (ends_command(word.ptr[0]) &&
-            (word.ptr[0] != '&' || !is_letter(rest.len ? *rest.ptr : ' ')))
+        bool within_url = word.ptr[0] == '&' && rest.len && is_letter(rest.ptr[0]);
+        if (ends_command(word.ptr[0]) && !within_url)
             break;
         bracketed |= word.ptr[0] == '[';
         if (!bracketed)
