@@ -27,6 +27,8 @@ void sort_ids(uint32_t *ids, size_t count, CompareIds compare, const void *conte
     for (size_t width = RUN; width < count; width *= 2) {
         for (size_t start = 0; start + width < count; start += 2 * width) {
             size_t right = start + width, end = MIN(right + width, count), to = start;
+            if (compare(context, ids[right - 1], ids[right]) <= 0)
+                continue;
             memcpy(left, ids + start, width * sizeof *ids);
             for (size_t from = 0; from < width;) {
                 bool take_right = right < end && compare(context, left[from], ids[right]) > 0;

@@ -113,15 +113,28 @@ static inline bool take_colon(Json *json)
     return true;
 }
 
+/* Keys are copied, since reading their values may move the window. */
+static inline Str take_key(Json *json)
+{
+    const char *start = json->at + 1;
+    bool has_slack = (size_t)(json->end - start) >= sizeof json->short_key;
+    Str key = json_scan_string(json);
+    if (has_slack && key.ptr == start && key.len + 1 < sizeof json->short_key) {
+        memcpy(json->short_key, start, sizeof json->short_key);
+        return (Str){json->short_key, key.len};
+    }
+    json->key.len = 0;
+    buf_add(&json->key, key);
+    return buf_str(&json->key);
+}
+
 bool json_key(Json *json, Str *key)
 {
     if (json->due)
         json_skip(json);
     if (!advance(json, '}') || !comes_next(json, '"', "a key"))
         return false;
-    json->key.len = 0;
-    buf_add(&json->key, json_scan_string(json));
-    *key = buf_str(&json->key);
+    *key = take_key(json);
     json->due = take_colon(json);
     return json->due;
 }

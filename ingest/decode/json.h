@@ -37,6 +37,7 @@ typedef struct {
     bool due;   /* a value comes next and nobody has taken it */
     bool fresh; /* an object or array was just entered */
     Buf key, text, closers;
+    char short_key[32]; /* in place of `key`: a copy of fixed size needs no call */
 } Json;
 
 /* Starts at the input's next byte. Nothing else may read `in` until json_close, which leaves it

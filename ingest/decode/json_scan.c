@@ -105,30 +105,6 @@ void json_drop_line(Json *json)
     json->at = line_end;
 }
 
-/* Sets the top bit of the lowest byte of `word` that equals `c`, and perhaps of higher ones. */
-static inline uint64_t mark_byte(uint64_t word, unsigned char c)
-{
-    const uint64_t ones = 0x0101010101010101U;
-    word ^= ones * c;
-    return (word - ones) & ~word & ones << 7;
-}
-
-/* The offset of the first quote, backslash or line end from `at`; else at least `text.len`. */
-static inline size_t find_special(Str text, size_t at)
-{
-#if __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
-    for (uint64_t word; at + sizeof word <= text.len; at += sizeof word) {
-        memcpy(&word, text.ptr + at, sizeof word);
-        uint64_t marks = mark_byte(word, '"') | mark_byte(word, '\\') | mark_byte(word, '\n');
-        if (marks)
-            return at + (size_t)__builtin_ctzll(marks) / 8;
-    }
-#endif
-    while (at < text.len && text.ptr[at] != '"' && text.ptr[at] != '\\' && text.ptr[at] != '\n')
-        at++;
-    return at;
-}
-
 /* Removes "u" and four hex digits. */
 static bool take_code_unit(Str *rest, uint32_t *unit)
 {
@@ -178,12 +154,12 @@ static Str unescape(Json *json, Str raw)
     return buf_str(&json->text);
 }
 
-Str json_scan_string(Json *json)
+Str json_scan_any_string(Json *json)
 {
     bool escaped = false;
     for (size_t at = 1; !json->failed;) {
         Str text = unread(json);
-        at = find_special(text, at);
+        at = json_find_special(text, at);
         if (at >= text.len) {
             if (!refill(json))
                 fail_cut(json);

@@ -84,6 +84,17 @@ static void read_mapping(Tables *tables, Str message)
     vec_push(&tables->mappings, pprof_string(file, message, fields[PPROF_MAPPING_FILE]));
 }
 
+static void read_annotations(Str system_name, FrameInfo *info)
+{
+    str_eat_end(&system_name, "]");
+    Str words = str_from(system_name, info->name.len + strlen(" ["));
+    annotations_to_frame(words, info);
+    if (annotations_have(words, PPROF_ANNOTATION_SOURCE)) {
+        info->source = info->file;
+        info->file = STR("");
+    }
+}
+
 static void read_function(Tables *tables, Str message)
 {
     Pprof *file = tables->file;
@@ -98,8 +109,8 @@ static void read_function(Tables *tables, Str message)
         matches(file, tables->drop, info.name) && !matches(file, tables->keep, info.name);
     if (info.name.len == 0)
         info.name = system_name;
-    else if (file->is_ours && str_eat_end(&system_name, "]"))
-        annotations_to_frame(str_from(system_name, info.name.len + strlen(" [")), &info);
+    else if (file->is_ours)
+        read_annotations(system_name, &info);
     /* rbspy's name for the file of a function written in C. */
     if (str_is(info.file, "(unknown)"))
         info.file = STR("");
@@ -111,12 +122,10 @@ static FrameInfo in_mapping(const Tables *tables, FrameInfo info, uint32_t mappi
     Str binary = mapping == NO_ID ? STR("") : tables->mappings.at[mapping];
     if (str_starts(binary, "[kernel"))
         info.flags |= FUNCTION_KERNEL;
-    if (!tables->file->is_ours && info.file.len == 0 && binary.len > 0)
-        info.flags |= FUNCTION_MODULE;
-    if (info.flags & FUNCTION_MODULE || (tables->file->is_ours && binary.len > 0)) {
-        info.source = info.file;
-        info.file = binary;
-    }
+    if (info.file.len > 0 || binary.len == 0)
+        return info;
+    info.file = binary;
+    info.flags |= tables->file->is_ours ? 0 : FUNCTION_MODULE;
     return info;
 }
 

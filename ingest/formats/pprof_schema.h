@@ -65,6 +65,10 @@ enum {
 #define PPROF_ANNOTATION_UNITLESS "unit=none"
 #define PPROF_ANNOTATION_SELF_COUNTED "counts=weights"
 
+/* Of a function: its file field holds the source of its lines, and its own file is its mapping's.
+ */
+#define PPROF_ANNOTATION_SOURCE "source"
+
 /* A metric's counts are in the type with its name and this suffix, or else in the next. */
 #define PPROF_COUNTS_SUFFIX "_samples"
 #define PPROF_COUNTS "samples"

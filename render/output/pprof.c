@@ -235,6 +235,7 @@ static uint32_t function_id(Writer *writer, IdMap *functions, Frame frame)
     proto_add_number(message, PPROF_ID, id);
     proto_add_number(message, PPROF_FUNCTION_NAME, name_string(writer, function->name));
     annotations_of_function(function, &writer->part);
+    annotations_add(&writer->part, frame.source != NO_NAME, PPROF_ANNOTATION_SOURCE);
     if (writer->part.len > 0) {
         buf_add(&writer->text, stacks_text(writer->stacks, function->name));
         buf_printf(&writer->text, " [%.*s]", STR_ARG(buf_str(&writer->part)));
