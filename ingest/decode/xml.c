@@ -250,7 +250,8 @@ bool xml_follows(Input *in)
 bool xml_root_is(Str head, const char *name)
 {
     for (head = str_trim_left(head); str_starts(head, "<?") || str_starts(head, "<!");) {
-        Str end = str_starts(head, "<!--") ? STR("-->") : STR(">");
+        bool has_subset = str_has(str_head(head, str_find_char(head, '>')), "[");
+        Str end = str_starts(head, "<!--") ? STR("-->") : has_subset ? STR("]>") : STR(">");
         Str rest = str_from(head, str_find(head, end));
         head = str_trim_left(str_from(rest, end.len));
     }

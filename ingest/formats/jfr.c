@@ -1,5 +1,7 @@
 /* Binary JFR recordings, from the JDK (8u262 and later) and async-profiler. A file is a run of
  * chunks. Each stands alone and is held whole, because its events point at constants anywhere. */
+#include <math.h>
+
 #include "base/limits.h"
 #include "base/number.h"
 #include "formats/jfr_chunk.h"
@@ -147,16 +149,18 @@ static uint32_t labels_of(Jfr *jfr, JfrValue value)
     return labels;
 }
 
-/* False for a time beyond 64 bits, which is how JFR writes one that it does not know. */
+/* Drops fractions as the JDK does, so that totals equal those of the printed forms. False for a
+ * time beyond 64 bits. */
 static bool to_nanoseconds(const Header *header, const JfrMember *member, int64_t *time)
 {
-    double tick_ns = 1e9 / (double)header->ticks_per_second;
-    if (member->field != JFR_START_TIME)
-        return round_to_i64((double)*time * (member->unit_ns > 0 ? member->unit_ns : tick_ns),
-                            time);
-    int64_t ticks;
-    return !__builtin_sub_overflow(*time, header->start_ticks, &ticks) &&
-           round_to_i64((double)ticks * tick_ns, time) && checked_add(time, header->start_ns);
+    double ticks_per_ns = (double)header->ticks_per_second / 1e9;
+    if (member->unit_ns > 0)
+        return checked_multiply(time, member->unit_ns);
+    bool is_moment = member->field == JFR_START_TIME;
+    if (is_moment && __builtin_sub_overflow(*time, header->start_ticks, time))
+        return false;
+    return round_to_i64(trunc((double)*time / ticks_per_ns), time) &&
+           (!is_moment || checked_add(time, header->start_ns));
 }
 
 static bool read_event(Jfr *jfr, const JfrType *type)

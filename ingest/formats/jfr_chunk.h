@@ -28,7 +28,7 @@ typedef struct {
     JfrType *type;
     bool is_key; /* into the pool of `type` */
     bool is_array;
-    double unit_ns; /* for a time span; 0 for ticks */
+    int64_t unit_ns; /* for a time span; 0 for ticks */
 } JfrMember;
 
 struct JfrType {

@@ -83,7 +83,7 @@ static void read_unit(JfrMember *member, Str value)
     static const char *const units[] = {"NANOSECONDS", "MICROSECONDS", "MILLISECONDS", "SECONDS"};
     for (int i = 0; i < (int)COUNT_OF(units); i++)
         if (str_is(value, units[i]))
-            member->unit_ns = (double)power_of_ten(3 * i);
+            member->unit_ns = power_of_ten(3 * i);
 }
 
 static void use_element(Metadata *metadata, const Element *element)
