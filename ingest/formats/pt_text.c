@@ -15,7 +15,7 @@ typedef struct {
     IdMap by_rank;
     size_t blocks, rounded; /* how many were read, and how many gave the time of their statement */
     bool has_profile, has_other_grouping;
-    double fastest_ms;
+    double fastest_ms, unique; /* from the header */
 
     /* The block being read: */
     uint32_t row;
@@ -201,6 +201,9 @@ static bool read_line(Digest *digest, Str line)
     if (digest->part == IN_HEADER && str_eat(&line, "# Exec time ")) {
         str_take_word(&line);
         digest->fastest_ms = time_ms(str_take_word(&line));
+    } else if (digest->part == IN_HEADER && str_eat(&line, "# Overall: ")) {
+        str_take(&line, ',');
+        digest->unique = statements_figure(str_take_word(&line));
     } else if (digest->part == IN_PROFILE && str_eat(&line, "#")) {
         return read_profile_row(digest, line);
     } else if (digest->part == IN_BLOCK && str_starts(line, "#")) {
@@ -209,6 +212,16 @@ static bool read_line(Digest *digest, Str line)
         return read_sql(digest, line);
     }
     return true;
+}
+
+static bool is_cut_off(const Digest *digest)
+{
+    size_t count = digest->set->statements.len;
+    bool lacks_rows =
+        digest->has_profile && isnan(digest->set->omitted_calls) && digest->unique > (double)count;
+    bool lacks_blocks = digest->part == IN_BLOCK || (digest->blocks > 0 && digest->blocks < count);
+    return lacks_rows || lacks_blocks ||
+           (digest->part != ELSEWHERE && count > 0 && digest->reading->in->line_is_open);
 }
 
 static void note_gaps(Digest *digest)
@@ -235,15 +248,15 @@ static void note_gaps(Digest *digest)
 
 static bool read_digest(Reading *reading)
 {
-    Digest digest = {reading, statements_begin(reading, "pt-query-digest"), .fastest_ms = NAN};
+    Digest digest = {reading, statements_begin(reading, "pt-query-digest"), .fastest_ms = NAN,
+                     .unique = NAN};
     bool ok = true, is_empty = false;
     for (Str line; ok && input_line(reading->in, &line);) {
         is_empty |= str_starts(line, "# No events processed.");
         ok = read_line(&digest, line);
     }
     size_t count = digest.set->statements.len;
-    reading->cut_off = digest.part == IN_BLOCK || (digest.blocks > 0 && digest.blocks < count) ||
-                       (digest.part != ELSEWHERE && count > 0 && reading->in->line_is_open);
+    reading->cut_off = is_cut_off(&digest);
     end_block(&digest);
     if (ok && count == 0 && digest.has_other_grouping)
         ok = fail_file(reading, DIGEST_NOT_BY_STATEMENT);

@@ -58,6 +58,11 @@ test("a report cut off within its blocks keeps the profile's figures", () => {
   assert.ok(caveatCodes(found).includes("truncated-file"));
 });
 
+test("a profile with fewer rows than the header counts is cut off", () => {
+  const found = inspected(report.slice(0, report.indexOf("#    3 0x")));
+  assert.deepEqual(caveatCodes(found), ["truncated-file"]);
+});
+
 test("an empty digest is an empty list that says so", () => {
   const found = inspected("\n# No events processed.\n");
   assert.deepEqual(found.statements, []);
