@@ -43,6 +43,9 @@
 /* Inflated bytes of a file that must be held whole: pprof, one JFR chunk, a report's data. */
 #define LIMIT_HELD MIB(512)
 
+/* Values in one JSON section of a report's data: room for LIMIT_ROWS statements and more. */
+#define LIMIT_BLOCK_VALUES 12000000
+
 /* Bytes of a document that is parsed as a tree: load summaries, SQL statistics, write-ups. */
 #define LIMIT_DOCUMENT MIB(32)
 

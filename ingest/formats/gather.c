@@ -6,6 +6,7 @@
 #include "formats/capture.h"
 #include "formats/listing.h"
 #include "formats/parts.h"
+#include "formats/saved_report.h"
 
 /* Threads read files side by side, then take turns to add them, so the order is the listing's. */
 typedef struct {
@@ -28,6 +29,7 @@ typedef struct {
     const Listed *file;
     CaptureOutcome outcome;
     Capture capture;
+    SavedReport report;
     Error error;
 } Result;
 
@@ -46,6 +48,9 @@ static void read_file(const Gathering *gathering, Result *result)
         return;
     result->outcome = capture_read(&result->capture, &in, gathering->options->format,
                                    &gathering->read, &result->error);
+    if (result->outcome == CAPTURE_IS_REPORT && file->is_named &&
+        !saved_report_read(&result->report, &in, &result->error))
+        result->outcome = CAPTURE_FAILED;
     input_close(&in);
 }
 
@@ -70,6 +75,9 @@ static bool add_result(Gathering *gathering, Result *result)
         vec_push(gathering->found, artifact);
         return evidence_adopt(gathering->evidence, &artifact, 1, &capture->stacks, gathering->err);
     case CAPTURE_IS_REPORT:
+        if (file->is_named)
+            return saved_report_adopt(&result->report, gathering->evidence, gathering->found,
+                                      gathering->err);
         return ignore(gathering, file,
                       (Ignored){file->path, STR("a flamecite report; name it directly to read it"),
                                 LANE_NONE});
@@ -109,6 +117,7 @@ static void *work(void *context)
         else if (!gathering->failed)
             gathering->failed = !add_result(gathering, &result);
         capture_free(&result.capture);
+        saved_report_free(&result.report);
         gathering->turn++;
         pthread_cond_broadcast(&gathering->turn_ended);
     }

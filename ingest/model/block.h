@@ -7,6 +7,7 @@
 #include "base/arena.h"
 #include "base/buf.h"
 #include "base/error.h"
+#include "base/names.h"
 
 /* Raised whenever an older release could not read the block. Every version stays readable. */
 #define BLOCK_VERSION 1
@@ -14,14 +15,10 @@
 /* The `id` of the script element that holds the evidence. */
 #define BLOCK_ELEMENT "flamecite-data"
 
-typedef struct {
-    Str name;
-    Buf bytes;
-} Section;
-
 /* All zero is an empty block. */
 typedef struct {
-    VEC(Section *) sections;
+    Names names; /* numbered as the sections are */
+    VEC(Buf *) sections;
     Arena arena;
 } Block;
 
@@ -37,10 +34,25 @@ void column_add(Buf *column, int64_t value);
 /* Removes the next integer from `column`. False at its end, or if it is damaged. */
 bool column_take(Str *column, int64_t *value);
 
+/* A text after its varint length, and back; false if it is damaged. */
+void sized_add(Buf *bytes, Str text);
+bool sized_take(Str *bytes, Str *text);
+
 void block_put_json(Block *block, Str name, const cJSON *json);
 
 /* A section parsed as JSON, to be given to cJSON_Delete; NULL if it is missing or damaged. */
 cJSON *block_get_json(const Block *block, Str name);
+
+/* The sections as one run of bytes, before deflation, and back into an empty block. */
+void block_pack(const Block *block, Buf *bytes);
+bool block_unpack(Block *block, Str bytes);
+
+/* At least the length that block_pack gives. */
+size_t block_size(const Block *block);
+
+/* The script element of `html` whose id is `element`, less its end tag; `ptr` is NULL if there is
+ * none. */
+Str block_find(Str html, const char *element);
 
 /* Appends the block to `text`, in base64. */
 void block_encode(const Block *block, Buf *text);
