@@ -244,3 +244,12 @@ void view_describe_scope(const View *view, Buf *text)
     if (view->filters.len > 0)
         buf_printf(text, " Filtered by %.*s.", STR_ARG(buf_str(&view->filters)));
 }
+
+void view_describe(const View *view, Buf *text)
+{
+    view_describe_whole(view, text);
+    buf_add(text, STR(", "));
+    view_describe_method(view, text);
+    buf_add_char(text, '.');
+    view_describe_scope(view, text);
+}

@@ -57,6 +57,9 @@ void view_describe_whole(const View *view, Buf *text);
 /* Appends sentences, each after a space, on idle samples, filters and guessed counts. */
 void view_describe_scope(const View *view, Buf *text);
 
+/* Appends the whole, the method and the scope, as sentences. */
+void view_describe(const View *view, Buf *text);
+
 /* The view's samples in order of time, as nodes of its tree, for a flame chart. */
 typedef struct {
     uint32_t node;

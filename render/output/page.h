@@ -28,6 +28,9 @@ typedef struct {
 /* `kind` is "report" or "diff". Call page_free whatever the result. */
 bool page_begin(Page *page, Evidence *evidence, const Filter *filter, const char *kind, Error *err);
 
+/* An id that no other element has: `name`, with a number when it repeats. */
+Str page_anchor(Page *page, const char *name);
+
 /* Opens a <section> with a heading, and lists it in the contents. `name` becomes its id, with a
  * number when it repeats; `group`, which may be NULL, adds its label to the heading. */
 void page_section(Page *page, const char *name, const char *heading, const Group *group);

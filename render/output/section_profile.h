@@ -13,5 +13,9 @@ void write_hot_tables(Page *page, const Group *group, const View *view);
 /* Callers above and callees below, for one function. */
 void write_sandwich(Page *page, const View *view, uint32_t function);
 
-/* The flamegraph and hot functions, as whole sections. */
-void write_profile_sections(Page *page, const Group *group, const View *view);
+/* The flamegraph and hot functions, as whole sections. Those of any view but a group's first name
+ * their metric and carry their own caveats. */
+void write_profile_sections(Page *page, const Group *group, const View *view, bool is_first);
+
+/* How many frames a page's static graph of `view` should hold at the most. */
+size_t flame_box_budget(const View *view);

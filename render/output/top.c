@@ -89,11 +89,7 @@ static void write_name(Out *out, Terminal terminal, const View *view, uint32_t f
 static void write_heading(Out *out, Terminal terminal, const View *view)
 {
     Buf text = {0};
-    view_describe_whole(view, &text);
-    buf_add(&text, STR(", "));
-    view_describe_method(view, &text);
-    buf_add_char(&text, '.');
-    view_describe_scope(view, &text);
+    view_describe(view, &text);
     terminal_wrap(out, terminal, 0, buf_str(&text));
     vec_free(&text);
     terminal_caveats(out, terminal, &view->caveats);

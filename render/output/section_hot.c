@@ -1,0 +1,212 @@
+/* The tables and sandwiches of output/section_profile.h. */
+#include "analysis/hot.h"
+#include "base/number.h"
+#include "base/utf8.h"
+#include "output/flame.h"
+#include "output/section_profile.h"
+
+#define SELF_ROWS 10
+#define TOTAL_ROWS 8
+#define OPEN_SANDWICHES 2
+#define LONGEST_NAME 160
+
+typedef struct {
+    Page *page;
+    const View *view;
+    Ids sandwiched; /* the functions listed so far */
+    Str anchor;     /* the start of their sandwiches' ids */
+} Hot;
+
+static void write_name(Page *page, uint32_t function)
+{
+    Str name = function_name(&page->evidence->stacks, function);
+    Str kept = utf8_head(name, LONGEST_NAME);
+    out_html(&page->body, "%.*s%s", STR_ARG(kept), kept.len < name.len ? "…" : "");
+}
+
+static void write_place(Out *out, const View *view, uint32_t function)
+{
+    Location location = function_location(view, function);
+    Buf place = {0};
+    location_describe(location, &place);
+    if (place.len > 0 && !str_ends(function_name(view->stacks, function), buf_c_str(&place)))
+        out_html(out, " <span class=\"place\" title=\"%.*s\">%s</span>", STR_ARG(location.file),
+                 buf_c_str(&place));
+    vec_free(&place);
+}
+
+static size_t sandwich_number(Hot *hot, uint32_t function)
+{
+    for (size_t i = 0; i < hot->sandwiched.len; i++)
+        if (hot->sandwiched.at[i] == function)
+            return i + 1;
+    vec_push(&hot->sandwiched, function);
+    return hot->sandwiched.len;
+}
+
+static void write_share(Out *out, const View *view, int64_t weight)
+{
+    out_html(out, "<td class=\"number\">%s</td>", spell_share(view_share(view, weight)).text);
+}
+
+static void write_weight(Out *out, const View *view, int64_t weight)
+{
+    MetricInfo bare = view->metric;
+    if (str_is(bare.unit, UNIT_SAMPLES))
+        bare.unit = STR("");
+    out_html(out, "<td class=\"number quiet\">%s</td>", spell_weight(&bare, (double)weight).text);
+}
+
+static void write_row(Hot *hot, uint32_t function, Ranking ranking)
+{
+    Page *page = hot->page;
+    Out *out = &page->body;
+    const View *view = hot->view;
+    const FunctionCost *cost = &view->functions[function];
+    int64_t ranked = ranking == RANK_SELF ? cost->self.weight : cost->total.weight;
+    double share = view_share(view, ranked);
+    out_html(out,
+             "<tr data-function=\"%u\" class=\"%s\"><th scope=\"row\"><a class=\"name\" "
+             "href=\"#%s.%zu\">",
+             function, code_kind_name(page->kinds[function]), hot->anchor.ptr,
+             sandwich_number(hot, function));
+    write_name(page, function);
+    out_html(out, "</a>");
+    write_place(out, view, function);
+    out_html(out, "</th><td class=\"bar\"><i style=\"width:%.1f%%\"></i></td>",
+             share > 0 ? MIN(share, 1) * 100 : 0);
+    write_share(out, view, ranked);
+    write_weight(out, view, ranked);
+    write_share(out, view, ranking == RANK_SELF ? cost->total.weight : cost->self.weight);
+    out_html(out, "<td class=\"caller\">");
+    uint32_t caller = own_caller(view, page->kinds, function, ranking);
+    if (caller != NO_ID) {
+        write_name(page, caller);
+        write_place(out, view, caller);
+    }
+    out_html(out, "</td></tr>\n");
+}
+
+static void write_remainder(Hot *hot, const Ids *listed, Ranking ranking)
+{
+    Out *out = &hot->page->body;
+    const View *view = hot->view;
+    int64_t rest = view->tree.total[TRIE_ROOT].weight;
+    vec_each (function, listed)
+        rest -= view->functions[*function].self.weight;
+    if (ranking == RANK_TOTAL)
+        rest = unattributed(view, listed).weight;
+    out_html(out,
+             "<tfoot><tr><th scope=\"row\">Unattributed remainder <span "
+             "class=\"place\">%s</span></th><td class=\"bar\"></td>",
+             ranking == RANK_SELF ? "all other functions" : "stacks with none of these");
+    write_share(out, view, rest);
+    write_weight(out, view, rest);
+    out_html(out, "<td></td><td class=\"caller\"></td></tr></tfoot>");
+}
+
+static void choose_rows(const Hot *hot, Ranking ranking, Ids *listed)
+{
+    const View *view = hot->view;
+    rank_functions(view, ranking, listed);
+    if (ranking == RANK_TOTAL)
+        drop_pass_throughs(view, listed);
+    listed->len = MIN(listed->len, ranking == RANK_SELF ? SELF_ROWS : TOTAL_ROWS);
+    while (ranking == RANK_SELF && listed->len > 0 &&
+           view->functions[*vec_last(listed)].self.weight == 0)
+        listed->len--;
+}
+
+static void write_table(Hot *hot, Ranking ranking)
+{
+    Out *out = &hot->page->body;
+    bool by_self = ranking == RANK_SELF;
+    Ids listed = {0};
+    choose_rows(hot, ranking, &listed);
+    out_html(
+        out, "<table class=\"hot\">\n<caption><b>%s</b> %s</caption>\n",
+        by_self ? "By self" : "By total",
+        by_self
+            ? "The cost of the function’s own code."
+            : "With everything that it calls. Frames that only pass the work down are skipped.");
+    out_html(
+        out,
+        "<thead><tr><th scope=\"col\">Function</th><td class=\"bar\"></td><th scope=\"col\" "
+        "class=\"number\">%s</th>"
+        "<th scope=\"col\" class=\"number quiet\">%s</th><th scope=\"col\" class=\"number\">%s</th>"
+        "<th scope=\"col\" class=\"caller\">First own-code caller</th></tr></thead>\n<tbody>\n",
+        by_self ? "Self" : "Total",
+        str_is(hot->view->metric.unit, UNIT_SAMPLES) ? "Samples" : "Amount",
+        by_self ? "Total" : "Self");
+    vec_each (function, &listed)
+        write_row(hot, *function, ranking);
+    out_html(out, "</tbody>");
+    write_remainder(hot, &listed, ranking);
+    out_html(out, "</table>\n");
+    vec_free(&listed);
+}
+
+/* A sandwich that is folded away is drawn smaller, to keep the page small. */
+static void draw_sandwich(Page *page, const View *view, uint32_t function, bool is_small)
+{
+    Out *out = &page->body;
+    Sandwich sandwich;
+    sandwich_build(&sandwich, &view->tree, function, view->stacks);
+    Flame flame = {.view = view,
+                   .tree = &sandwich.callers,
+                   .kinds = page->kinds,
+                   .without_root = true,
+                   .min_width = is_small ? 0.05 : 0.01,
+                   .max_boxes = is_small ? 5 : 14,
+                   .max_depth = is_small ? 4 : 7};
+    out_html(out, "<div class=\"sandwich\"><span>Callers</span>");
+    flame_write(out, &flame, "Callers");
+    flame.tree = &sandwich.callees;
+    flame.icicle = true;
+    out_html(out, "<span>Callees</span>");
+    flame_write(out, &flame, "Callees");
+    out_html(out, "</div>\n");
+    sandwich_free(&sandwich);
+}
+
+void write_sandwich(Page *page, const View *view, uint32_t function)
+{
+    draw_sandwich(page, view, function, false);
+}
+
+static void write_sandwiches(Hot *hot)
+{
+    Page *page = hot->page;
+    Out *out = &page->body;
+    const View *view = hot->view;
+    out_html(
+        out,
+        "<h3>Sandwiches</h3>\n<p class=\"aside\">Each function fills the width, with its nearest "
+        "callers above and callees below. A recursive call counts once.</p>\n");
+    for (size_t i = 0; i < hot->sandwiched.len; i++) {
+        uint32_t function = hot->sandwiched.at[i];
+        const FunctionCost *cost = &view->functions[function];
+        out_html(out, "<details class=\"filling\"%s><summary id=\"%s.%zu\"><span class=\"name\">",
+                 i < OPEN_SANDWICHES ? " open" : "", hot->anchor.ptr, i + 1);
+        write_name(page, function);
+        out_html(out, "</span> <span class=\"place\">%s total, %s self</span></summary>",
+                 spell_share(view_share(view, cost->total.weight)).text,
+                 spell_share(view_share(view, cost->self.weight)).text);
+        draw_sandwich(page, view, function, i >= OPEN_SANDWICHES);
+        out_html(out, "</details>\n");
+    }
+}
+
+void write_hot_tables(Page *page, const Group *group, const View *view)
+{
+    (void)group;
+    Hot hot = {page, view, {0}, page_anchor(page, "sandwich")};
+    Buf method = {0};
+    view_describe(view, &method);
+    out_html(&page->body, "<p class=\"aside\">Shares are of %.*s</p>\n", STR_ARG(buf_str(&method)));
+    vec_free(&method);
+    write_table(&hot, RANK_SELF);
+    write_table(&hot, RANK_TOTAL);
+    write_sandwiches(&hot);
+    vec_free(&hot.sandwiched);
+}
