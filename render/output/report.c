@@ -4,7 +4,11 @@
 #include "model/fields.h"
 #include "output/notes.h"
 #include "output/section_evidence.h"
+#include "output/section_latency.h"
 #include "output/section_profile.h"
+#include "output/section_queries.h"
+#include "output/section_summary.h"
+#include "output/section_tables.h"
 
 /* A group, and its view in the page's metric if it has a profile. */
 typedef struct {
@@ -70,12 +74,29 @@ static void write_other_profiles(Page *page, const Part *part)
     names_free(&shown);
 }
 
+static void write_opening(Page *page, const Part *parts, size_t count)
+{
+    if (count != 1)
+        out_html(&page->body, "<p class=\"aside\">%s</p>\n",
+                 count ? "These runs were made under different conditions, so each group is shown "
+                         "on its own. To compare two of them, use flamecite diff."
+                       : "Every run is a warm-up, so nothing counts.");
+    for (const Part *part = parts; part < parts + count; part++) {
+        const View *view = part->has_view ? &part->view : NULL;
+        write_summary(page, part->group, view);
+        write_lanes(page, part->group, view);
+    }
+}
+
 static void write_sections(Page *page, const Part *part)
 {
+    write_latency_section(page, part->group);
     if (part->has_view)
         write_profile_sections(page, part->group, &part->view, true);
     if (part->has_view && page->filter->metric.len == 0)
         write_other_profiles(page, part);
+    write_queries_section(page, part->group);
+    write_tables_section(page, part->group);
 }
 
 static bool write_body(Page *page, const Grouping *grouping)
@@ -85,6 +106,8 @@ static bool write_body(Page *page, const Grouping *grouping)
     for (size_t i = 0; i < count; i++)
         parts[i].group = &grouping->groups.at[i];
     bool ok = build_views(page, parts, count);
+    if (ok)
+        write_opening(page, parts, count);
     for (size_t i = 0; ok && i < count; i++)
         write_sections(page, &parts[i]);
     if (ok) {
