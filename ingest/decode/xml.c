@@ -118,7 +118,7 @@ static void on_error(void *context, LibraryError error)
 {
     if (error->code == XML_ERR_NO_MEMORY)
         refuse(context, STR("a part of it is too large"));
-    else if (error->level == XML_ERR_FATAL)
+    else if (error->level == XML_ERR_FATAL || error->code == XML_WAR_UNDECLARED_ENTITY)
         refuse(context, str_trim(str_of(error->message)));
 }
 

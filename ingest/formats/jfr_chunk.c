@@ -55,15 +55,19 @@ uint8_t jfr_take_byte(JfrChunk *chunk)
 
 uint64_t jfr_take_varint(JfrChunk *chunk)
 {
+    const uint8_t *bytes = (const uint8_t *)chunk->bytes.ptr + chunk->at;
+    size_t room = chunk->end - chunk->at;
     uint64_t value = 0;
-    for (int shift = 0; shift < 56; shift += 7) {
-        uint8_t byte = jfr_take_byte(chunk);
-        value |= (uint64_t)(byte & 0x7F) << shift;
-        if (byte < 0x80)
-            return value;
+    for (size_t i = 0; i < room; i++) {
+        /* Unlike protobuf's, the ninth byte gives all its bits. */
+        if (bytes[i] < 0x80 || i == 8) {
+            chunk->at += i + 1;
+            return value | (uint64_t)bytes[i] << 7 * i;
+        }
+        value |= (uint64_t)(bytes[i] & 0x7F) << 7 * i;
     }
-    /* Unlike protobuf's, the ninth byte gives all its bits. */
-    return value | (uint64_t)jfr_take_byte(chunk) << 56;
+    jfr_damaged(chunk, "a number that runs past its record");
+    return 0;
 }
 
 size_t jfr_take_count(JfrChunk *chunk)
@@ -232,6 +236,13 @@ static void skip_member(JfrChunk *chunk, const JfrMember *outermost)
     }
 }
 
+/* Nearly every field of an event is one. */
+static bool is_varint(const JfrMember *member)
+{
+    JfrWire wire = member->type ? member->type->wire : JFR_WIRE_STRUCT;
+    return !member->is_array && (member->is_key || wire == JFR_WIRE_INT || wire == JFR_WIRE_LONG);
+}
+
 void jfr_take_struct(JfrChunk *chunk, const JfrType *type, JfrStruct *fields)
 {
     size_t start = chunk->at;
@@ -239,7 +250,10 @@ void jfr_take_struct(JfrChunk *chunk, const JfrType *type, JfrStruct *fields)
     for (size_t i = 0; i < type->members.len && !chunk->failed; i++) {
         const JfrMember *member = &type->members.at[i];
         fields->of[member->field] = (JfrValue){member, chunk->at};
-        skip_member(chunk, member);
+        if (is_varint(member))
+            jfr_take_varint(chunk);
+        else
+            skip_member(chunk, member);
     }
     spend(chunk, chunk->at - start);
 }

@@ -2,7 +2,7 @@
 //
 //     java tests/bench/JfrLoad.java big.jfr 50
 //
-// Threads walk varied call paths and allocate at each leaf. Every allocation sample is kept, so
+// Threads walk varied call paths, and allocate and park at each leaf. Every park is recorded, so
 // nearly all of the file is events with stacks, the kind that flamecite has to decode.
 import java.nio.file.Path;
 import java.time.Duration;
