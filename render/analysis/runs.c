@@ -146,7 +146,7 @@ static Str trait_of(const Draft *draft, int trait, Arena *arena)
                             STR_ARG(value.len ? value : STR("not stated")));
     }
     if (trait == TRAIT_TOOL)
-        return setup->tool.len ? setup->tool : STR("no load result");
+        return setup->tool;
     if (trait == TRAIT_MODEL && setup->tool.len)
         return arena_printf(arena, "%s model", load_model_name(setup->model));
     if (trait == TRAIT_RATE && !isnan(setup->rate))
@@ -160,9 +160,13 @@ static void label_groups(Grouping *grouping, const Drafts *drafts)
     Str *values = mem_new(Str, drafts->len);
     for (int trait = 0; trait < TRAIT_COUNT; trait++) {
         bool differs = false;
+        const Str *first = NULL;
         for (size_t i = 0; i < drafts->len; i++) {
             values[i] = trait_of(&drafts->at[i], trait, arena);
-            differs |= !str_equal(values[i], values[0]);
+            if (trait >= CONDITION_COUNT && drafts->at[i].setup.tool.len == 0)
+                continue;
+            first = first ? first : &values[i];
+            differs |= !str_equal(values[i], *first);
         }
         for (size_t i = 0; differs && i < drafts->len; i++) {
             Str *label = &grouping->groups.at[i].label;

@@ -98,7 +98,9 @@ static void write_curve(Page *page, const Group *group)
     out_html(out, "Latency by percentile, with the tail stretched: p90, p99 and p99.9 are equally "
                   "far apart.");
     if (any_dots)
-        out_html(out, " Dots are measured; the lines only join them.");
+        out_html(
+            out,
+            " Dots are measured, and the lines only join them; a run ends at its slowest request.");
     if (error > 0)
         out_html(out, " Percentiles are within %s of their exact values.", spell_share(error).text);
     out_html(out, "</figcaption></figure>\n");

@@ -108,7 +108,7 @@ static void write_profile_lane(Page *page, const Group *group, const View *view,
         out_html(out, "; %s idle", spell_share(view_idle_share(view)).text);
     out_html(out, ".");
     if (!isnan(cost->requests))
-        out_html(out, "<span class=\"remedy\">Divided by %.*s.</span>",
+        out_html(out, "<span class=\"remedy\">Cost per request is divided by %.*s.</span>",
                  STR_ARG(buf_str(&cost->text)));
     else if (group->all_loads.len > 0)
         out_html(out, "<span class=\"remedy\">Cost per request is unknown. %.*s</span>",

@@ -50,6 +50,13 @@ static void write_function(const Summary *summary, uint32_t function)
              shown.len < name.len ? "…" : "");
 }
 
+/* "Wall-clock time per request" would be mistaken for latency, when it leaves out the waiting. */
+static Spelled spell_cost(const View *view)
+{
+    bool busy = view->metric.clock == CLOCK_WALL && view->idle.weight > 0 && !view->keeps_idle;
+    return busy ? (Spelled){"busy time"} : spell_measure(&view->metric);
+}
+
 static void say_latency(const Summary *summary)
 {
     Out *out = &summary->page->body;
@@ -83,7 +90,7 @@ static void say_hottest(const Summary *summary)
         return;
     }
     out_html(out, "The %s is ",
-             view->metric.clock == CLOCK_CPU ? "hottest code" : "costliest code");
+             str_is(view->metric.unit, UNIT_BYTES) ? "top allocator" : "hottest code");
     write_function(summary, summary->hottest);
     const uint8_t *kinds = summary->page->kinds;
     uint32_t caller = kinds[summary->hottest] == CODE_OWN
@@ -95,7 +102,7 @@ static void say_hottest(const Summary *summary)
     }
     out_html(out, ", with ");
     claim_hottest_share(summary);
-    out_html(out, " of %s", spell_measure(&view->metric).text);
+    out_html(out, " of %s", spell_cost(view).text);
     if (view->filters.len)
         out_html(out, " under <code>%.*s</code>", STR_ARG(buf_str(&view->filters)));
     out_html(out, ". ");
@@ -126,7 +133,7 @@ static void say_queries(const Summary *summary)
     out_html(out, " %s", strcmp(spell_number(count).text, "1") == 0 ? "query" : "queries");
     if (candidate)
         out_html(
-            out, ", and %s of them are one statement: an N+1 candidate",
+            out, ", of which %s repeat one statement: an N+1 candidate",
             spell_number(divided ? candidate->median.per_request : candidate->median.calls).text);
     out_html(out, ". ");
 }
@@ -198,9 +205,10 @@ static void write_load_figures(const Summary *summary)
     load_figure_free(&target);
 }
 
+/* A metric's own name, such as jdk.JavaMonitorEnter, stays as it is. */
 static Spelled capitalised(Spelled text)
 {
-    if (text.text[0] >= 'a' && text.text[0] <= 'z')
+    if (!strpbrk(text.text, "._") && text.text[0] >= 'a' && text.text[0] <= 'z')
         text.text[0] = (char)(text.text[0] - 'a' + 'A');
     return text;
 }
@@ -209,7 +217,7 @@ static void write_profile_figures(const Summary *summary)
 {
     Out *out = &summary->page->body;
     const View *view = summary->view;
-    Spelled measure = capitalised(spell_measure(&view->metric));
+    Spelled measure = capitalised(spell_cost(view));
     bool divided = !isnan(summary->cost.weight);
     begin_figure(out, measure.text, divided ? " per request" : "");
     if (divided)

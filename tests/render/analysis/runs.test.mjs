@@ -1,0 +1,146 @@
+// The folders that people really have. None may be blended, or divided by the wrong requests.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { fixture, folder, json, ok, run, sample } from "../../support/cli.mjs";
+
+const orders = (path) => readFileSync(sample(`orders/${path}`));
+const captured = (path) => readFileSync(fixture(path));
+
+/** Each group's label, with the files of each of its runs. */
+function grouping(cwd) {
+  const { groups } = json(["inspect", "."], { cwd });
+  return groups.map(({ label, runs }) => [label, runs.map(({ files }) => files.sort())]);
+}
+
+/** What a reader sees of the folder's report, as one line of text. */
+function reportText(cwd, ...args) {
+  ok(["report", ...(args.length ? args : ["."]), "-o", "out.html"], { cwd });
+  return readFileSync(join(cwd, "out.html"), "utf8")
+    .replace(/<(style|script)[^]*?<\/\1>/g, "")
+    .replace(/<\/(td|th|dt|dd|p|h\d)>/g, " ")
+    .replace(/<[^>]*>/g, "")
+    .replace(/\s+/g, " ");
+}
+
+test("the sample's report opens with its latency, its hot code and its queries", () => {
+  const text = reportText(folder(), sample("orders/before"));
+  const top = text.slice(0, text.indexOf("RAN"));
+  assert.match(top, /p95 latency is 25\.1 ms at 40 requests a second/);
+  assert.match(top, /hottest code is serializeOrder/);
+  assert.match(top, /Each request makes 21 queries, of which 20 repeat one statement/);
+  assert.doesNotMatch(text, /unfit to quote|SKIPPED/i);
+});
+
+test("one k6 run saved in three forms is one run, with what each form knows", () => {
+  const cwd = folder({
+    "summary.json": captured("k6/errors.export.json"),
+    "points.gz": captured("k6/errors.ndjson.gz"),
+    "console.txt": captured("k6/errors.txt"),
+  });
+  assert.deepEqual(grouping(cwd), [[null, [["points.gz"]]]]);
+  const text = reportText(cwd);
+  assert.match(text, /1 run of k6, open model/);
+  assert.match(text, /14\.0% of requests failed/);
+  assert.match(text, /Threshold failed/);
+  assert.match(text, /Latency over time/);
+});
+
+test("Go's heap and allocs profiles are one run whose allocations count once", () => {
+  const names = ["go-allocs.pb.gz", "go-cpu.pb.gz", "go-heap.pb.gz"];
+  const cwd = folder(Object.fromEntries(names.map((name) => [name, captured(`pprof/${name}`)])));
+  assert.deepEqual(grouping(cwd), [[null, [names]]]);
+  assert.equal(json(["top", "."], { cwd }).metric.name, "cpu");
+  for (const [metric, file] of [
+    ["alloc_space", "go-allocs.pb.gz"],
+    ["inuse_space", "go-heap.pb.gz"],
+  ]) {
+    const total = (input) => json(["top", input, "--metric", metric], { cwd }).metric.total;
+    assert.equal(total("."), total(file));
+  }
+});
+
+test("before and after under one parent stay apart, even with nothing stated", () => {
+  const cwd = folder({
+    "before/k6.json": orders("before/run-1/k6.json"),
+    "after/k6.json": orders("after/run-1/k6.json"),
+  });
+  assert.deepEqual(grouping(cwd), [
+    ["before", [["before/k6.json"]]],
+    ["after", [["after/k6.json"]]],
+  ]);
+  assert.equal(json(["inspect", ".", "--set", "group=all"], { cwd }).groups.length, 1);
+});
+
+test("warm and cold runs are two groups, and statistics beside both belong to neither", () => {
+  const cwd = folder({
+    "evidence.ini": "[a*]\ncache = warm\n[b.json]\ncache = cold\n",
+    "a1.json": orders("before/run-1/k6.json"),
+    "a2.json": orders("before/run-2/k6.json"),
+    "b.json": orders("before/run-3/k6.json"),
+    "pgss.csv": orders("before/run-1/queries.csv"),
+  });
+  assert.deepEqual(grouping(cwd), [
+    ["cache warm", [["a1.json"], ["a2.json"]]],
+    ["cache cold", [["b.json"]]],
+    ["cache not stated", [["pgss.csv"]]],
+  ]);
+  assert.doesNotMatch(reportText(cwd), /Each request makes/);
+});
+
+test("a copy counts once", () => {
+  const k6 = orders("before/run-1/k6.json");
+  assert.deepEqual(grouping(folder({ "a.json": k6, "b.json": k6 })), [[null, [["a.json"]]]]);
+});
+
+const flat = (ini) =>
+  folder({
+    "evidence.ini": `[profiled.json]\nrole = profiled\n${ini}`,
+    "base-1.json": orders("before/run-1/k6.json"),
+    "base-2.json": orders("before/run-2/k6.json"),
+    "base-3.json": orders("before/run-3/k6.json"),
+    "profiled.json": orders("after/run-1/k6.json"),
+    "cpu.cpuprofile.gz": orders("after/run-1/cpu.cpuprofile.gz"),
+    "pgss.csv": "query,calls,total_exec_time\nSELECT * FROM t WHERE id = $1,16030,90\n",
+  });
+
+test("in a flat folder the profile joins the profiled run, which stays out of the median", () => {
+  const cwd = flat("");
+  const [[, runs]] = grouping(cwd);
+  assert.deepEqual(runs.at(-1), ["cpu.cpuprofile.gz", "profiled.json"]);
+  const text = reportText(cwd);
+  assert.match(text, /p95 latency is 25\.1 ms/);
+  assert.match(text, /median of 3 runs/);
+  assert.match(text, /Divided by 401 requests in profiled\.json/);
+});
+
+test("statistics that span several runs are divided only by all that they cover", () => {
+  assert.match(reportText(flat("")), /Queries per request are unknown.*covers = GLOB/);
+  const cwd = flat("[pgss.csv]\ncovers = *.json\n");
+  assert.match(reportText(cwd), /Each request makes 10 queries.*divided by 1,603 requests in/);
+  const partly = reportText(cwd, "pgss.csv", "base-1.json");
+  assert.match(partly, /also covers base-2\.json, which was not read/);
+  assert.doesNotMatch(partly, /Each request makes/);
+});
+
+test("a latency of unknown model, or with no command, is labelled and told its remedy", () => {
+  const cwd = folder({ "k6.json": orders("before/run-1/k6.json") });
+  const text = reportText(cwd);
+  assert.match(text, /unfit to quote.*--set model=open.*no recorded command/);
+  assert.match(text, /Profile SKIPPED \(no profile\) Not measured: which code/);
+  const stated = [".", "--set", "command=k6 run load.js", "--set"];
+  assert.doesNotMatch(reportText(cwd, ...stated, "model=open"), /unfit to quote/i);
+  assert.match(reportText(cwd, ...stated, "waive.closed-model=no other tool"), /no other tool/);
+});
+
+test("autocannon's distorted percentiles say so beside the number", () => {
+  const text = reportText(folder(), fixture("autocannon/rate.json"));
+  assert.match(text, /p97\.5 latency is \d+ ms adjusted.* -C/);
+});
+
+test("a run with no responses has no latency", () => {
+  const done = run(["report", fixture("autocannon/all-failed.json"), "-o", "-"]);
+  assert.match(done.stdout, /timed no response/);
+  assert.doesNotMatch(done.stdout, /latency is/);
+});
