@@ -152,7 +152,8 @@ typedef struct {
     Artifacts sources;               /* one for each repeat; empty when there are no statistics */
     VEC(Divisor) divisors;           /* likewise */
     VEC(StatementFigure) statements; /* by median total time, descending */
-    StatementFigure all;             /* their sum, with what the files say that they left out */
+    StatementFigure omitted;         /* what the files say that they left out */
+    StatementFigure all;             /* the sum of both */
     Caveats caveats;
     Arena arena;
 } QueryFigures;

@@ -135,6 +135,7 @@ static void add_repeat(QueryFigures *figures, size_t repeat)
     Statement sum = {.calls = or_zero(set->omitted_calls),
                      .total_ms = or_zero(set->omitted_ms),
                      .rows = set->omitted_calls > 0 ? NAN : 0};
+    figures->omitted.repeats[repeat] = numbers_of(sum.calls, sum.total_ms, sum.rows, requests);
     for (size_t i = 0; i < set->statements.len; i++) {
         const Statement *statement = &set->statements.at[i];
         if (figure_of[i] == NO_ID) {
@@ -250,9 +251,11 @@ void query_figures_build(QueryFigures *figures, const Group *group)
             caveats_add(&figures->caveats, *caveat);
     }
     figures->all.repeats = absent_everywhere(figures);
+    figures->omitted.repeats = absent_everywhere(figures);
     for (size_t repeat = 0; repeat < count; repeat++)
         add_repeat(figures, repeat);
     take_medians(&figures->all, count);
+    take_medians(&figures->omitted, count);
     vec_each (figure, &figures->statements)
         take_medians(figure, count);
     sort_by_cost(figures);

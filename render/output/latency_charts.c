@@ -98,9 +98,10 @@ static void write_curve(Page *page, const Group *group)
     out_html(out, "Latency by percentile, with the tail stretched: p90, p99 and p99.9 are equally "
                   "far apart.");
     if (any_dots)
-        out_html(
-            out,
-            " Dots are measured, and the lines only join them; a run ends at its slowest request.");
+        out_html(out, " Dots are recorded, and the lines only join them. One beyond the last "
+                      "percentile is the slowest request.");
+    if (chart.y.scale == SCALE_LOG)
+        out_html(out, " The latency axis is logarithmic.");
     if (error > 0)
         out_html(out, " Percentiles are within %s of their exact values.", spell_share(error).text);
     out_html(out, "</figcaption></figure>\n");
@@ -140,7 +141,8 @@ static void write_over_time(Page *page, const Run *run)
     chart_key(out, INK_MAIN, "p95");
     chart_key(out, INK_SECOND, "p50");
     out_html(out,
-             "Latency over time in %.*s, in steps of %s. A slow start suggests a cold cache; "
+             "Latency over time in <code>%.*s</code>, in steps of %s. A slow start suggests a cold "
+             "cache; "
              "regular peaks, a periodic job or garbage collection.</figcaption></figure>\n",
              STR_ARG(run->name), spell_seconds(load->step_s).text);
     free_lines(&lines);
@@ -167,7 +169,8 @@ static void write_histogram(Page *page, const Run *run)
     }
     chart_end(&chart);
     out_html(out,
-             "<figcaption>Responses by latency in %.*s, on a logarithmic axis. Two humps mean two "
+             "<figcaption>Responses by latency in <code>%.*s</code>, on a logarithmic axis. Two "
+             "humps mean two "
              "kinds of request, such as cache hits and misses.</figcaption></figure>\n",
              STR_ARG(run->name));
     vec_free(&bars);

@@ -58,11 +58,15 @@ static void write_load_lane(Page *page, const Group *group)
     const Artifact *first = NULL;
     size_t counted = 0;
     size_t profiled = 0;
+    bool failed = false;
     vec_each (run, &group->runs) {
         bool counts = run_is_counted(group, run);
         first = !first && counts ? run->load : first;
         counted += counts;
         profiled += run->load && !counts;
+        if (counts)
+            vec_each (threshold, &run->load->load->thresholds)
+                failed |= threshold->failed;
     }
     if (!first) {
         write_skipped(page, LANE_LOAD, "Load", "no load result",
@@ -77,6 +81,8 @@ static void write_load_lane(Page *page, const Group *group)
     if (profiled > 0)
         out_html(out, ", and %zu more under the profiler", profiled);
     out_html(out, ".");
+    if (failed)
+        out_html(out, " <span class=\"flag\">threshold failed</span>");
     end_lane(out);
 }
 

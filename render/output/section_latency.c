@@ -138,7 +138,7 @@ static void write_table(Page *page, const Group *group, FactColumns *columns)
         return;
     Out *out = &page->body;
     bool repeated = counted_runs(group) > 1;
-    out_html(out, "<div class=\"scroll\"><table class=\"figures runs\"><thead><tr>"
+    out_html(out, "<div class=\"scroll\" tabindex=\"0\"><table class=\"figures runs\"><thead><tr>"
                   "<th scope=\"col\" class=\"words\">Run</th>");
     vec_each (column, columns)
         out_html(out, "<th scope=\"col\" class=\"number\">%s</th>",

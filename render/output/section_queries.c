@@ -70,8 +70,9 @@ static void write_numbers(const Listing *listing, const QueryNumbers *numbers, b
 static void write_rows(const Listing *listing, size_t from, size_t to)
 {
     Out *out = &listing->page->body;
-    out_html(out, "<div class=\"scroll\"><table class=\"figures statements\"><thead><tr>"
-                  "<th scope=\"col\" class=\"words\">Statement</th>");
+    out_html(out,
+             "<div class=\"scroll\" tabindex=\"0\"><table class=\"figures statements\"><thead><tr>"
+             "<th scope=\"col\" class=\"words\">Statement</th>");
     const char *const headings[] = {"Total time", "Share",
                                     "Calls",      listing->per_request ? "Per request" : NULL,
                                     "Each call",  listing->has_rows ? "Rows" : NULL};
@@ -87,6 +88,12 @@ static void write_rows(const Listing *listing, size_t from, size_t to)
             out_html(out, " <span class=\"flag\">N+1 candidate</span>");
         out_html(out, "</td>");
         write_numbers(listing, &statement->median, false);
+        out_html(out, "</tr>\n");
+    }
+    if (from == 0 && listing->figures.omitted.median.calls > 0) {
+        out_html(out, "<tr class=\"quiet\"><td class=\"words\">Others, which the file sums up but "
+                      "does not list</td>");
+        write_numbers(listing, &listing->figures.omitted.median, false);
         out_html(out, "</tr>\n");
     }
     out_html(out, "</tbody>");

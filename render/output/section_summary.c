@@ -138,6 +138,28 @@ static void say_queries(const Summary *summary)
     out_html(out, ". ");
 }
 
+/* With nothing else to say, names the top row of the first ranking, such as `jfr view hot-methods`.
+ */
+static void say_tables(const Summary *summary)
+{
+    Out *out = &summary->page->body;
+    vec_each (artifact, &summary->group->artifacts) {
+        vec_each (table, &(*artifact)->tables) {
+            size_t last = table->columns.len - 1;
+            if (table_rows(table) == 0 || !str_is(table->columns.at[last].unit, UNIT_PERCENT))
+                continue;
+            out_html(
+                out,
+                "<code>%.*s</code> heads the table “%.*s”, with %s. No stacks show what calls it.",
+                STR_ARG(utf8_head(table_cell(table, 0, 0)->text, NAME_BYTES)),
+                STR_ARG(table->title), spell_share(table_cell(table, 0, last)->number / 100).text);
+            return;
+        }
+    }
+    out_html(out, "These files hold no stacks, latencies or statements, so they cannot say where "
+                  "the time goes.");
+}
+
 static void write_answer(const Summary *summary)
 {
     Out *out = &summary->page->body;
@@ -147,8 +169,7 @@ static void write_answer(const Summary *summary)
     say_hottest(summary);
     say_queries(summary);
     if (out->buf.len == start)
-        out_html(out, "These files hold no stacks, latencies or statements, so they cannot say "
-                      "where the time goes.");
+        say_tables(summary);
     out_html(out, "</p>\n");
 }
 

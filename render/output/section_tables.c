@@ -22,7 +22,7 @@ static Spelled spell_cell(Str unit, double number)
 
 static void write_rows(Out *out, const Table *table, size_t from, size_t to)
 {
-    out_html(out, "<div class=\"scroll\"><table class=\"figures\"><thead><tr>");
+    out_html(out, "<div class=\"scroll\" tabindex=\"0\"><table class=\"figures\"><thead><tr>");
     vec_each (column, &table->columns)
         out_html(out, "<th scope=\"col\" class=\"%s\">%.*s</th>",
                  column->unit.len ? "number" : "words", STR_ARG(column->name));

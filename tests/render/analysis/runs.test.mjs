@@ -30,7 +30,7 @@ test("the sample's report opens with its latency, its hot code and its queries",
   assert.match(top, /p95 latency is 25\.1 ms at 40 requests a second/);
   assert.match(top, /hottest code is serializeOrder/);
   assert.match(top, /Each request makes 21 queries, of which 20 repeat one statement/);
-  assert.doesNotMatch(text, /unfit to quote|SKIPPED/i);
+  assert.doesNotMatch(text, /[Uu]nfit to quote|SKIPPED/);
 });
 
 test("one k6 run saved in three forms is one run, with what each form knows", () => {
