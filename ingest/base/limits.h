@@ -34,9 +34,6 @@
 /* Bytes in the name or the unit of a pprof sample type or a speedscope profile's metric. */
 #define LIMIT_METRIC_NAME KIB(1)
 
-/* Threads in a Firefox profile, each of which has tables of its own. */
-#define LIMIT_THREADS 100000
-
 /* Label keys in one profile, and so on one sample. */
 #define LIMIT_LABEL_KEYS 256
 

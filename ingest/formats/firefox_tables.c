@@ -1,7 +1,5 @@
 #include "formats/firefox_tables.h"
 
-#include "base/limits.h"
-
 const char *const firefox_sample_tables[SAMPLE_TABLES] = {"samples", "jsAllocations",
                                                           "nativeAllocations"};
 
@@ -29,18 +27,23 @@ static const struct {
 typedef struct {
     Json json;
     FirefoxProfile *profile;
+    size_t held;
 } Parser;
 
 static Str take_text(Parser *parser)
 {
-    return arena_copy(&parser->profile->arena, json_text(&parser->json));
+    Str text = json_text(&parser->json);
+    json_hold(&parser->json, &parser->held, sizeof text + text.len);
+    return arena_copy(&parser->profile->arena, text);
 }
 
-static void read_column(Json *json, int places, Integers *column)
+static void read_column(Parser *parser, int places, Integers *column)
 {
+    Json *json = &parser->json;
     if (json_null(json))
         return;
-    for (json_array(json); json_item(json) && json_has_room(json, column->len, "rows");) {
+    for (json_array(json); json_item(json);) {
+        json_hold(json, &parser->held, sizeof *column->at);
         JsonType type = json_peek(json);
         vec_push(column, type == JSON_NULL   ? FIREFOX_NULL
                          : type == JSON_BOOL ? json_bool(json)
@@ -48,8 +51,9 @@ static void read_column(Json *json, int places, Integers *column)
     }
 }
 
-static void read_table(Json *json, const char *table, FirefoxTables *tables)
+static void read_table(Parser *parser, const char *table, FirefoxTables *tables)
 {
+    Json *json = &parser->json;
     json_object(json);
     for (Str key; json_key(json, &key);) {
         if (str_is(key, "schema"))
@@ -57,7 +61,7 @@ static void read_table(Json *json, const char *table, FirefoxTables *tables)
                             "download it from there, which gives a processed one");
         for (size_t i = 0; i < FIREFOX_COLUMNS; i++)
             if (str_is(key, column_names[i].key) && strcmp(table, column_names[i].table) == 0)
-                read_column(json, 0, &tables->columns[i]);
+                read_column(parser, 0, &tables->columns[i]);
     }
 }
 
@@ -67,15 +71,15 @@ static void read_samples(Parser *parser, FirefoxSamples *samples)
     json_object(json);
     for (Str key; json_key(json, &key);) {
         if (str_is(key, "stack"))
-            read_column(json, 0, &samples->stack);
+            read_column(parser, 0, &samples->stack);
         else if (str_is(key, "time"))
-            read_column(json, FIREFOX_PLACES, &samples->time);
+            read_column(parser, FIREFOX_PLACES, &samples->time);
         else if (str_is(key, "timeDeltas"))
-            read_column(json, FIREFOX_PLACES, &samples->time_delta);
+            read_column(parser, FIREFOX_PLACES, &samples->time_delta);
         else if (str_is(key, "weight"))
-            read_column(json, FIREFOX_PLACES, &samples->weight);
+            read_column(parser, FIREFOX_PLACES, &samples->weight);
         else if (str_is(key, "threadCPUDelta"))
-            read_column(json, 3, &samples->cpu_delta);
+            read_column(parser, 3, &samples->cpu_delta);
         else if (str_is(key, "weightType"))
             samples->weight_type = take_text(parser);
     }
@@ -108,7 +112,7 @@ static bool read_any_table(Parser *parser, Str key, FirefoxTables *tables)
     }
     for (size_t i = 0; i < FIREFOX_COLUMNS; i++) {
         if (str_is(key, column_names[i].table)) {
-            read_table(&parser->json, column_names[i].table, tables);
+            read_table(parser, column_names[i].table, tables);
             return true;
         }
     }
@@ -174,8 +178,7 @@ static void read_threads(Parser *parser)
     Json *json = &parser->json;
     FirefoxProfile *profile = parser->profile;
     for (json_array(json); json_item(json);) {
-        if (profile->threads.len == LIMIT_THREADS)
-            json_fail(json, "more threads than the limit of %s", spell_count(LIMIT_THREADS).text);
+        json_hold(json, &parser->held, sizeof(FirefoxTables));
         vec_push(&profile->threads, (FirefoxTables){0});
         read_tables(parser, vec_last(&profile->threads));
     }

@@ -47,3 +47,10 @@ bool json_has_room(Json *json, size_t count, const char *what)
                   spell_count(LIMIT_STACK_NODES).text);
     return !json->failed;
 }
+
+void json_hold(Json *json, size_t *held, size_t bytes)
+{
+    *held += bytes;
+    if (*held > LIMIT_HELD)
+        json_fail(json, "the file's tables take more than the limit of %zu MiB", LIMIT_HELD >> 20);
+}

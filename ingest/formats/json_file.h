@@ -26,3 +26,6 @@ static inline void json_copy(Json *json, Buf *text)
 
 /* Fails when a table of `what`, such as "nodes", holds `count` rows and so has no room for more. */
 bool json_has_room(Json *json, size_t count, const char *what);
+
+/* For readers that keep many tables until the end: adds to `*held`, and fails past LIMIT_HELD. */
+void json_hold(Json *json, size_t *held, size_t bytes);

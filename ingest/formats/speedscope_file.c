@@ -9,6 +9,7 @@ typedef struct {
     Json json;
     Ids stack;
     Memo known_stacks;
+    size_t held;
 } Parser;
 
 static Str take_text(Parser *parser, size_t limit)
@@ -16,6 +17,7 @@ static Str take_text(Parser *parser, size_t limit)
     Str text = json_text(&parser->json);
     if (text.len > limit)
         json_fail(&parser->json, "a name is longer than the limit of %zu KiB", limit >> 10);
+    json_hold(&parser->json, &parser->held, text.len);
     return arena_copy(&parser->file->arena, text);
 }
 
@@ -79,6 +81,7 @@ static void read_frame(Parser *parser)
         frame.start_line = frame.line;
         frame.line = 0;
     }
+    json_hold(json, &parser->held, sizeof frame);
     vec_push(&parser->file->frames, frame);
 }
 
@@ -220,6 +223,10 @@ static void read_profile(Parser *parser)
     else if (profile.evented && profile.stacks.len > 0 && *vec_last(&profile.stacks) != TRIE_ROOT)
         json_fail(json, "the profile \"%.*s\" opens frames that it never closes",
                   STR_BRIEF(profile.name));
+    size_t numbers = profile.counts.len + profile.label_sets.len;
+    json_hold(json, &parser->held,
+              sizeof profile + profile.stacks.len * (sizeof(uint32_t) + sizeof(Decimal)) +
+                  numbers * sizeof(int64_t));
     vec_push(&parser->file->profiles, profile);
 }
 
