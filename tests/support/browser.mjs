@@ -36,12 +36,14 @@ export async function closeBrowser() {
 /**
  * Opens `path` from file:// and gives { page, errors, requests, close }. `errors` collects console
  * errors, exceptions and dialogs; `requests`, every address asked for but the file itself. `close`
- * asserts that both are empty. `hash` is the fragment; the other options are those of a Playwright
- * context, such as `colorScheme`, `viewport` and `javaScriptEnabled`.
+ * asserts that both are empty. `hash` is the fragment and `initScript` runs before the page's own
+ * scripts; the other options are those of a Playwright context, such as `colorScheme`, `viewport`
+ * and `javaScriptEnabled`.
  */
-export async function openPage(path, { hash = "", ...options } = {}) {
+export async function openPage(path, { hash = "", initScript, ...options } = {}) {
   const settings = { viewport: { width: 1280, height: 900 }, offline: true, ...options };
   const context = await (await browser()).newContext(settings);
+  if (initScript) await context.addInitScript(initScript);
   const page = await context.newPage();
   const address = pathToFileURL(path).href;
   const errors = [];

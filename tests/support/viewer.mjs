@@ -1,0 +1,143 @@
+// Reports to open, and a reader's hands on their graphs.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { unpackBlock } from "../../web/block.js";
+import { readData } from "../../web/data.js";
+import { withPage } from "./browser.mjs";
+import { file, folder, ok } from "./cli.mjs";
+
+/** Runs a command that writes a page, and gives the page's path. */
+export function written(...args) {
+  const path = join(folder(), args[0] === "svg" ? "graph.svg" : "page.html");
+  ok([...args, "-o", path]);
+  return path;
+}
+
+/** The data block of a page, as the viewer reads it. */
+export async function dataOf(path) {
+  const [, base64] = readFileSync(path, "utf8").match(/id="flamecite-data"[^>]*>([^<]*)</);
+  return readData(await unpackBlock(base64));
+}
+
+/** `perf script` output with a sample every 10 ms, from [thread, id, stack, samples, event] rows. */
+function perfScript(stretches) {
+  const modules = { memcpy: "/usr/lib/x86_64-linux-gnu/libc.so.6", do_idle: "[kernel.kallsyms]" };
+  let tick = 0;
+  const sample = ([thread, id, stack, , event = "cpu-clock"]) => {
+    const frames = stack
+      .split(";")
+      .map((name) => `\t  1000 ${name}+0x10 (${modules[name] ?? "/srv/shop"})\n`);
+    const time = (100 + tick++ / 100).toFixed(6);
+    const period = event === "cpu-clock" ? 10_000_000 : 1;
+    return `${thread} ${id} [000] ${time}: ${period} ${event}:\n${frames.reverse().join("")}\n`;
+  };
+  return stretches.flatMap((row) => Array.from({ length: row[3] }, () => sample(row))).join("");
+}
+
+/** Five seconds: two of `web`, one idle, two of `worker`. Each busy sample is 0.25% of the whole. */
+export const shopCapture = () =>
+  file(
+    perfScript([
+      ["web", 11, "main;serve;render", 100],
+      ["web", 11, "main;serve;query;memcpy", 60],
+      ["web", 11, "main;serve;walk;walk;walk;visit", 40],
+      ["swapper", 0, "do_idle", 100],
+      ["worker", 12, "main;batch;query;memcpy", 120],
+      ["worker", 12, "main;batch;compress", 40],
+      ["web", 11, "main;serve;render", 40],
+      ["worker", 12, "main;batch;touch", 10, "page-faults"],
+    ]),
+    "shop.perf",
+  );
+
+export class GraphDriver {
+  constructor(page, number = 0) {
+    this.page = page;
+    this.root = page.locator("figure .viewer").nth(number);
+  }
+
+  find = (selector) => this.root.locator(selector);
+  texts = (selector) => this.find(selector).allTextContents();
+  text = async (selector) =>
+    (await this.find(selector).allInnerTexts()).join(" ").replace(/\s+/g, " ");
+  press = (name) => this.root.getByRole("button", { name, exact: true }).click();
+  search = (query) => this.root.getByRole("textbox").fill(query);
+  frame = (name) =>
+    this.find("g.v-frame:visible").filter({ has: this.page.getByText(name, { exact: true }) });
+
+  /** The labels of the frames in sight, one text for each row from the top. */
+  rows(holder = ".v-flame:visible") {
+    return this.find(holder).evaluate((picture) => {
+      const rows = [];
+      for (const text of picture.querySelectorAll("text")) {
+        (rows[Math.floor(text.getAttribute("y") / 20)] ??= []).push(text.textContent);
+      }
+      return rows.filter(Boolean).map((row) => row.join(" "));
+    });
+  }
+
+  /** Opens a menu, runs `body` and shuts the menu again. */
+  async inMenu(name, body) {
+    const summary = this.find("summary").filter({ hasText: name });
+    await summary.click();
+    await body();
+    if (await this.find("details[open]").count()) await summary.click();
+  }
+
+  check = (menu, label) =>
+    this.inMenu(menu, () => this.root.getByRole("checkbox", { name: label }).click());
+  select = (name, label) =>
+    this.inMenu("Filter", () => this.root.getByRole("combobox", { name }).selectOption({ label }));
+
+  async keys(...keys) {
+    for (const key of keys) await this.page.keyboard.press(key);
+  }
+
+  /** Drags between two points of an element, given as fractions of its size. */
+  async drag(selector, ...points) {
+    await this.find(selector).scrollIntoViewIfNeeded();
+    const { x, y, width, height } = await this.find(selector).boundingBox();
+    const [from, to] = points.map(([across, down]) => [x + across * width, y + down * height]);
+    await this.page.mouse.move(...from);
+    await this.page.mouse.down();
+    await this.page.mouse.move(...to, { steps: 3 });
+    await this.page.mouse.up();
+  }
+
+  /** Every row of the sandwich's table, as [name, exact figure, ...]. */
+  table() {
+    return this.root.evaluate((root) => {
+      for (let more; (more = root.querySelector("[data-key=more]"));) more.click();
+      return [...root.querySelectorAll(".v-table tbody tr")].map((row) => [
+        row.querySelector("button").textContent,
+        ...[...row.querySelectorAll("data")].map((figure) => Number(figure.value)),
+      ]);
+    });
+  }
+
+  /** The text of the file that an item of the Share menu saves. */
+  async saved(item) {
+    const download = this.page.waitForEvent("download");
+    await this.inMenu("Share", () => this.press(item));
+    return readFileSync(await (await download).path(), "utf8");
+  }
+
+  async copied(act) {
+    await this.page.evaluate(() => {
+      window.copied = new Promise(
+        (resolve) => (navigator.clipboard.writeText = async (text) => resolve(text)),
+      );
+    });
+    await act();
+    return this.page.evaluate(() => window.copied);
+  }
+}
+
+/** Runs `body(graph, page)` once the viewer has started; `graph` drives the first one. */
+export function withViewer(path, options, body) {
+  return withPage(path, options, async (page) => {
+    page.setDefaultTimeout(15_000);
+    await page.waitForSelector("html[data-viewer]", { state: "attached" });
+    await body(new GraphDriver(page), page);
+  });
+}
