@@ -95,11 +95,11 @@ export class Evidence {
     const { target, ctrlKey, metaKey, shiftKey } = event;
     if (!(target instanceof Element) || ctrlKey || metaKey || shiftKey) return;
     const claim = target.closest('a.claim[href^="#note-"]');
-    const element =
-      claim ?? (target.closest("a, summary") ? null : target.closest("[data-function]"));
-    if (!(element instanceof HTMLElement) || (!claim && getSelection()?.toString())) return;
-    event.preventDefault();
+    const element = claim ?? target.closest("[data-function]");
+    if (!(element instanceof HTMLElement)) return;
     const graph = element.dataset.function ? graphFor(this.graphs, element) : undefined;
+    if (!claim && (!graph || getSelection()?.toString())) return;
+    event.preventDefault();
     this.opener = element;
     this.show(claim?.getAttribute("href")?.slice("#note-".length) ?? "");
 
@@ -121,28 +121,4 @@ function citedState({ first, state }, { dataset }) {
   const own = firstState(metric, { threads: thread ? [thread] : [], keep_idle: idle === "keep" });
   const isPlain = dataset.metric || thread || idle;
   return { ...(isPlain ? own : first), flame: state.flame, heavy: state.heavy };
-}
-
-/** Lets the keyboard reach the functions that the static tables name. */
-export function linkFunctionNames() {
-  for (const named of document.querySelectorAll("[data-function]:not(a)")) {
-    const name = named.matches("tr")
-      ? (named.querySelector("code") ?? named.firstElementChild)
-      : named;
-    if (!name || name.closest("a, summary, svg") || name.querySelector("a")) continue;
-    if (name.closest(".v-named") || name.querySelector(".v-named")) continue;
-    const link = html("span", {
-      class: "v-named",
-      role: "button",
-      tabindex: 0,
-      title: "Show callers and callees",
-    });
-    link.addEventListener("keydown", (event) => {
-      if (event.key !== "Enter" && event.key !== " ") return;
-      event.preventDefault();
-      link.click();
-    });
-    link.append(...name.childNodes);
-    name.append(link);
-  }
 }

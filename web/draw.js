@@ -1,6 +1,7 @@
 /** @file Turns a layout into SVG. */
 import { setAttributes, setChildren, svg } from "./dom.js";
 import { branchName, paintOf } from "./facts.js";
+import { fitLabel, measureFontOf } from "./label.js";
 
 /**
  * @typedef {import("./layout.js").Box} Box
@@ -21,27 +22,6 @@ import { branchName, paintOf } from "./facts.js";
 export const ROW_HEIGHT = 20;
 const NARROWEST_LABEL = 30;
 const LABEL_MARGIN = 5;
-
-/** @type {Map<string, number>} */
-const letterWidths = new Map();
-/** @type {CanvasRenderingContext2D?} */
-let ruler = null;
-
-/**
- * As much of `name` as fits. Measuring each letter once is far cheaper than laying text out.
- * @param {string} name
- * @param {number} room in pixels
- */
-function fitLabel(name, room) {
-  let [used, fits] = [0, ""];
-  for (const letter of name) {
-    let width = letterWidths.get(letter);
-    if (!width) letterWidths.set(letter, (width = ruler?.measureText(letter).width || 7));
-    if ((used += width) > room) return fits.length > 1 ? `${fits}…` : "";
-    if (used < room - 9) fits += letter;
-  }
-  return name;
-}
 
 /** @type {(scene: Scene, row: number) => number} */
 export const rowTop = ({ rows, rises }, row) => (rises ? rows - 1 - row : row) * ROW_HEIGHT;
@@ -81,25 +61,25 @@ function frameElements(scene) {
       for (const small of matches ? narrow : []) {
         const x = Math.floor(((small.x - sight.left) * sight.pixels) / sight.size);
         if (x <= marked || !matches || !tree.holds(small, matches)) continue;
-        trace("v-match", { ...shape, x: (marked = x), width: 1 });
+        trace("match", { ...shape, x: (marked = x), width: 1 });
       }
       continue;
     }
-    let classes = matches?.functions[branch.fn] ? "v-match" : paintOf(view, state, branch.fn);
-    if (branch.depth < zoomed.depth || (matches && classes !== "v-match")) classes += " v-faded";
+    let classes = matches?.functions[branch.fn] ? "match" : paintOf(view, state, branch.fn);
+    if (branch.depth < zoomed.depth || (matches && classes !== "match")) classes += " v-faded";
     if (branch.fn >= 0 && branch.fn === picked?.fn) trace("v-namesake", shape);
     const label =
       box.width >= NARROWEST_LABEL &&
       fitLabel(branchName(view, branch), box.width - 2 * LABEL_MARGIN);
     if (label) {
       const text = svg("text", { x: shape.x + LABEL_MARGIN, y: shape.y + 13.5 }, label);
-      labelled.push(svg("g", { class: `v-frame ${classes}` }, svg("rect", shape), text));
+      labelled.push(svg("g", { class: `f ${classes}` }, svg("rect", shape), text));
     } else {
-      trace(`v-frame ${classes}`, shape);
+      trace(`f ${classes}`, shape);
     }
   }
   const shapes = [...paths].map(([classes, d]) => svg("path", { class: classes, d }));
-  const isMark = (/** @type {Element} */ path) => !path.matches(".v-frame, .v-narrow");
+  const isMark = (/** @type {Element} */ path) => !path.matches(".f, .v-narrow");
   return [...shapes.filter((path) => !isMark(path)), ...labelled, ...shapes.filter(isMark)];
 }
 
@@ -108,10 +88,7 @@ function frameElements(scene) {
  * @param {Scene} scene
  */
 export function drawScene(picture, scene) {
-  if (!ruler && (ruler = document.createElement("canvas").getContext("2d"))) {
-    const { fontSize, fontFamily } = getComputedStyle(picture);
-    ruler.font = `${fontSize} ${fontFamily}`;
-  }
+  measureFontOf(picture);
   const chosen = scene.layout.boxes.find((box) => box.branch === scene.picked && !box.narrow);
   setAttributes(picture, { viewBox: `0 0 ${scene.sight.pixels} ${scene.rows * ROW_HEIGHT}` });
   setChildren(picture, [

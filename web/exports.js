@@ -56,11 +56,8 @@ export function citationOf({ data: { functions }, shown }, path, fn, options) {
   const namesakes = [...total.keys()].filter((at) => total[at] && functions.name(at) === name);
   const sameFile = namesakes.filter((at) => functions.file(at) === functions.file(fn));
   const chosen = [...options];
-  if (namesakes.length > 1) {
-    chosen.push(
-      sameFile.length > 1 ? ["id", `${functions.line[fn]}`] : ["file", functions.file(fn)],
-    );
-  }
+  if (namesakes.length > sameFile.length) chosen.push(["file", functions.file(fn)]);
+  if (sameFile.length > 1) chosen.push(["id", `${functions.line[fn]}`]);
   const percent = (100 * total[fn]) / Math.abs(shown.whole.weight);
   const places = Math.max(1, Math.min(6, -Math.floor(Math.log10(Math.abs(percent)))));
   const suffix = chosen.map(([key, value]) => `&${key}=${escapeTarget(value)}`).join("");

@@ -1,7 +1,7 @@
 /** @file What the viewer says about a frame or a function: its figures, change and colour. */
 import { KINDS } from "./data.js";
 import { spellCount, spellFixed, spellShare, spellWeight } from "./spell.js";
-import { CHANGES } from "./view.js";
+import { CHANGES, hottestLines } from "./view.js";
 
 /**
  * @typedef {import("./slices.js").Side} Side
@@ -28,10 +28,13 @@ export const functionCosts = (fn) => (side, column, part) => side.functions[colu
 /** @type {(view: View, branch: Branch) => string} */
 export const branchName = ({ data }, { fn, label }) => (fn < 0 ? label : data.functions.name(fn));
 
-/** @type {(view: View, fn: number) => string} */
-export function placeOf({ data: { functions } }, fn) {
-  const file = fn < 0 ? "" : functions.file(fn);
-  return file && functions.line[fn] ? `${file}:${functions.line[fn]}` : file;
+/** @type {(view: View, fn: number) => string} where it starts, else its hottest line */
+export function placeOf(view, fn) {
+  if (fn < 0) return "";
+  const { functions } = view.data;
+  const start = { file: functions.file(fn), line: functions.line[fn] };
+  const { file, line } = start.line ? start : (hottestLines(view, fn)[0] ?? start);
+  return file && line ? `${file}:${line}` : file;
 }
 
 /** @type {(side: Side, weight: number) => string} */
@@ -79,11 +82,13 @@ export function paintOf({ data, difference }, state, fn) {
   if (fn < 0) return "none";
   const change = changeOf(difference, fn, state.cost);
   if (isConfirmed(change)) return change;
+  const whole = changeOf(difference, fn, "total");
+  if (whole === "added" || whole === "removed") return whole;
   if (!state.all && difference.changes) return "none";
   const [before, after] = costsOnBasis(difference, functionCosts(fn), judgedPart(state));
   // A twentieth either way stays grey, or every frame would have a colour.
   if (Math.abs(after - before) <= Math.abs(before) / 20) return "none";
-  return after > before ? "v-more" : "v-less";
+  return after > before ? "more" : "less";
 }
 
 /**

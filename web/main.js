@@ -1,6 +1,6 @@
 /** @file Starts the viewer in a report. Whatever fails, the static page stays as it was. */
 import { unpackBlock } from "./block.js";
-import { Evidence, linkFunctionNames } from "./claims.js";
+import { Evidence } from "./claims.js";
 import { closeMenus } from "./controls.js";
 import { readData } from "./data.js";
 import { html, isTyping } from "./dom.js";
@@ -115,10 +115,7 @@ async function start() {
   }
   const isFresh = !history.state;
   journal.restore();
-  if (graphs.length) {
-    followPage(graphs);
-    linkFunctionNames();
-  }
+  if (graphs.length) followPage(graphs);
   const shared = graphs.find((graph) => graph.state !== graph.first);
   if (isFresh) (shared?.figure ?? document.querySelector(":target"))?.scrollIntoView();
   document.documentElement.dataset.viewer = "ready";

@@ -9,6 +9,7 @@
  * @property {Int32Array} end
  * @property {Uint8Array} outermost 1 where no ancestor has the same function
  * @property {Int32Array} ofStack the node at which each stack ends
+ * @property {Int32Array} shownAs the function that each is counted as, or -1 if it is left out
  *
  * @typedef {{parent: Int32Array, fn: Int32Array, count: number, ofStack: Int32Array}} Trie
  */
@@ -93,7 +94,7 @@ function inPreorder(trie) {
 
 /**
  * @param {import("./data.js").Data} data
- * @param {Int32Array} shownAs the function that each is counted as, or -1 to leave its frames out
+ * @param {Int32Array} shownAs
  * @param {boolean} fold whether to fold recursion
  * @returns {Shape}
  */
@@ -106,7 +107,7 @@ export function buildShape(data, shownAs, fold) {
     coveredUntil[fn[node]] = end[node];
     outermost[node] = 1;
   }
-  return { parent, fn, end, outermost, ofStack };
+  return { parent, fn, end, outermost, ofStack, shownAs };
 }
 
 /**

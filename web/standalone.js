@@ -2,13 +2,14 @@
  * @file Zoom and search for a standalone SVG, which holds only the frames that it draws. Each is an
  * `svg.f` whose x and width are percentages, and comes after its caller.
  */
+import { fitLabel, measureFontOf } from "./label.js";
 
 const SVG_NAMESPACE = "http://www.w3.org/2000/svg";
 /** Percentages are rounded in the file, so edges that meet may differ by this much. */
 const SLACK = 0.002;
-const NARROWEST_LABEL = 24;
+const LABEL_MARGINS = 7;
 
-/** @param {string} id */
+/** @type {(id: string) => HTMLElement | SVGElement} */
 const part = (id) => document.getElementById(id) ?? document.createElementNS(SVG_NAMESPACE, "text");
 
 const frames = [...part("frames").querySelectorAll("svg.f")].map((element) => {
@@ -16,8 +17,11 @@ const frames = [...part("frames").querySelectorAll("svg.f")].map((element) => {
     return parseFloat(element.getAttribute(name) ?? "0");
   });
   const lines = (element.querySelector("title")?.textContent ?? "").split("\n");
-  return { element: /** @type {SVGSVGElement} */ (element), x, y, width, lines };
+  // In a difference, the figures follow the name on its line.
+  const name = lines.length > 1 ? lines[0] : lines[0].replace(/\s\([^(]* → [^(]*\)$/, "");
+  return { element: /** @type {SVGSVGElement} */ (element), x, y, width, name, lines };
 });
+const model = part("frames").querySelector("text");
 
 /** @typedef {(typeof frames)[number]} Frame */
 
@@ -39,18 +43,19 @@ function spans(outer, inner) {
  * @param {Frame} frame
  * @param {number} pixels
  */
-function label({ element, lines }, pixels) {
+function label({ element, name }, pixels) {
+  const fitted = fitLabel(name, pixels - LABEL_MARGINS);
   let text = element.querySelector("text");
-  const model = part("frames").querySelector("text");
-  if (!text && model && pixels >= NARROWEST_LABEL) {
+  if (!text && fitted && model) {
     text = element.appendChild(/** @type {SVGTextElement} */ (model.cloneNode()));
   }
-  if (text) text.textContent = pixels >= NARROWEST_LABEL ? lines[0] : "";
+  if (text) text.textContent = fitted;
 }
 
 /** @param {Frame?} chosen null shows everything */
 function zoom(chosen) {
-  const whole = document.documentElement.getBoundingClientRect().width;
+  const whole = /** @type {SVGSVGElement} */ (part("frames")).width.baseVal.value;
+  measureFontOf(part("frames"));
   for (const frame of frames) {
     const isCaller = !!chosen && depthOf(frame) < depthOf(chosen) && spans(frame, chosen);
     const isShown =
@@ -81,8 +86,8 @@ function tester(query) {
 /** @param {string} query */
 function search(query) {
   const test = tester(query);
-  const hits = frames.filter(({ element, lines }) => {
-    const isHit = query !== "" && test(lines[0]);
+  const hits = frames.filter(({ element, name }) => {
+    const isHit = query !== "" && test(name);
     element.classList.toggle("match", isHit);
     return isHit;
   });

@@ -19,7 +19,7 @@ const CRUMBS_SHOWN = 4;
 export const swatch = (paint) =>
   svg(
     "svg",
-    { class: `v-swatch v-frame ${paint}`, "aria-hidden": "true" },
+    { class: `v-swatch f ${paint}`, "aria-hidden": "true" },
     svg("rect", { width: 10, height: 10, rx: 2 }),
   );
 
@@ -158,8 +158,8 @@ function colourKey({ view: { data, shown, difference }, state }) {
   const changes = difference.changes?.[state.cost];
   const doubt = changes && !changes.includes(5) ? "not confirmed" : "untested";
   const pale = [
-    ["v-more", `More, ${doubt}`],
-    ["v-less", `Less, ${doubt}`],
+    ["more", `More, ${doubt}`],
+    ["less", `Less, ${doubt}`],
     ["none", "About the same"],
   ];
   if (!changes) return pale;
@@ -178,7 +178,7 @@ function colourKey({ view: { data, shown, difference }, state }) {
 /** @param {Graph} graph */
 export function legendItems(graph) {
   const key = colourKey(graph);
-  if (graph.matches) key.push(["v-match", "Match"]);
+  if (graph.matches) key.push(["match", "Match"]);
   return key.map(([paint, label]) => html("li", {}, swatch(paint), label));
 }
 

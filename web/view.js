@@ -25,6 +25,7 @@ import { changedFields } from "./state.js";
  * @property {Side} shown in a difference, the after side
  * @property {Comparison?} difference
  * @property {import("./shape.js").Cost} size what widths are drawn from; never negative
+ * @property {Line[][]} [lines] kept by hottestLines
  */
 
 export const CHANGES = ["none", "grew", "shrank", "added", "removed", "untested"];
@@ -73,7 +74,7 @@ export function metricNames(data, { runs, metric, diff }) {
  * @param {Entry} entry
  * @param {State} state
  */
-export function shownFunctions({ functions, column }, { diff }, state) {
+function shownFunctions({ functions, column }, { diff }, state) {
   const map = diff && column(diff.map);
   return new Int32Array(functions.count).map((_, fn) => {
     if (state.patterns && functions.marks[fn] & MARK.hide) return -1;
@@ -164,32 +165,34 @@ export function viewMaker(data, entry, first) {
   };
 }
 
+/** @typedef {{file: string, line: number, weight: number}} Line */
+
+/** @param {View} view @returns {Line[][]} by function */
+function linesByFunction({ data, shape: { shownAs }, shown }) {
+  const { frames, samples, stacks, functions } = data;
+  const weights = new Float64Array(frames.fn.length);
+  for (const { rows, metric } of shown.sources) {
+    const scale = 10 ** (shown.metric.places - metric.places);
+    for (const row of rows)
+      weights[stacks.value[samples.stack[row]]] += samples.weight[row] * scale;
+  }
+  /** @type {Line[][]} */
+  const lines = new Array(functions.count);
+  weights.forEach((weight, frame) => {
+    const [fn, line] = [frames.fn[frame], frames.line[frame]];
+    if (!weight || !line || shownAs[fn] < 0) return;
+    const file = data.text(frames.source[frame]) || functions.file(fn);
+    (lines[shownAs[fn]] ??= []).push({ file, line, weight });
+  });
+  return lines;
+}
+
 /**
  * The self cost of each line of a function that has any, costliest first.
  * @param {View} view
  * @param {number} fn
  */
-export function hottestLines({ data, shape, shown }, fn) {
-  const { frames, samples, stacks, functions } = data;
-  /** @type {Map<string, {file: string, line: number, weight: number}>} */
-  const lines = new Map();
-  for (const { rows, metric } of shown.sources) {
-    for (const row of rows) {
-      let stack = samples.stack[row];
-      const node = shape.ofStack[stack];
-      if (shape.fn[node] !== fn) continue;
-      // Hidden callees are charged to the line that called them.
-      while (functions.name(frames.fn[stacks.value[stack]]) !== functions.name(fn)) {
-        if (!(stack = stacks.parent[stack])) break;
-      }
-      const frame = stacks.value[stack];
-      if (!stack || !frames.line[frame]) continue;
-      const file = data.text(frames.source[frame]) || functions.file(fn);
-      const key = `${frames.line[frame]}:${file}`;
-      const line = lines.get(key) ?? { file, line: frames.line[frame], weight: 0 };
-      line.weight += samples.weight[row] * 10 ** (shown.metric.places - metric.places);
-      lines.set(key, line);
-    }
-  }
-  return [...lines.values()].sort((a, b) => b.weight - a.weight || a.line - b.line);
+export function hottestLines(view, fn) {
+  view.lines ??= linesByFunction(view);
+  return (view.lines[fn] ?? []).sort((a, b) => b.weight - a.weight);
 }

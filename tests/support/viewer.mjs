@@ -63,7 +63,7 @@ export class GraphDriver {
   press = (name) => this.root.getByRole("button", { name, exact: true }).click();
   search = (query) => this.root.getByRole("textbox").fill(query);
   frame = (name) =>
-    this.find("g.v-frame:visible").filter({ has: this.page.getByText(name, { exact: true }) });
+    this.find("g.f:visible").filter({ has: this.page.getByText(name, { exact: true }) });
 
   /** The labels of the frames in sight, one text for each row from the top. */
   rows(holder = ".v-flame:visible") {

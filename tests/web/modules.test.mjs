@@ -112,7 +112,7 @@ test("the modules, which share a scope once embedded, declare no name twice", ()
 
 test("the embedded viewer is at most 100 KB", () => {
   const page = readFileSync(written("report", file("a 1\n")), "utf8");
-  const script = page.match(/<script>([^]*?)<\/script>/)[1];
+  const script = page.match(/<script type="module">([^]*?)<\/script>/)[1];
   assert.match(script, /DecompressionStream/);
   assert.ok(Buffer.byteLength(script) <= 100_000);
 });
