@@ -21,7 +21,7 @@ import { fitLabel, measureFontOf } from "./label.js";
 
 export const ROW_HEIGHT = 20;
 const NARROWEST_LABEL = 30;
-const LABEL_MARGIN = 5;
+const LABEL_MARGIN = 4;
 
 /** @type {(scene: Scene, row: number) => number} */
 export const rowTop = ({ rows, rises }, row) => (rises ? rows - 1 - row : row) * ROW_HEIGHT;
@@ -70,7 +70,7 @@ function frameElements(scene) {
     if (branch.fn >= 0 && branch.fn === picked?.fn) trace("v-namesake", shape);
     const label =
       box.width >= NARROWEST_LABEL &&
-      fitLabel(branchName(view, branch), box.width - 2 * LABEL_MARGIN);
+      fitLabel(branchName(view, branch), box.width - LABEL_MARGIN - 2);
     if (label) {
       const text = svg("text", { x: shape.x + LABEL_MARGIN, y: shape.y + 13.5 }, label);
       labelled.push(svg("g", { class: `f ${classes}` }, svg("rect", shape), text));

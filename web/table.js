@@ -163,7 +163,12 @@ export class FunctionTable {
     return html(
       "tr",
       { "aria-current": fn === state.fn && "true", click: () => this.graph.sandwich.choose(fn) },
-      html("th", { scope: "row", title: `${name}\n${place}` }, opener, html("small", {}, place)),
+      html(
+        "th",
+        { scope: "row", title: `${name}\n${place}` },
+        opener,
+        html("small", {}, place.replace(/.*\/(?=.*\/)/, "…/")),
+      ),
       ...cells,
     );
   }

@@ -5,7 +5,7 @@ import { hideTip, showTip } from "./tooltip.js";
 
 /** @typedef {import("./heat.js").Heat} Heat */
 
-const STRIP_HEIGHT = 28;
+const STRIP_HEIGHT = 22;
 const CELL_HEIGHT = 6;
 const HEAT_SHADES = 8;
 
@@ -55,7 +55,7 @@ function heatPaths(heat) {
     shades[Math.min(HEAT_SHADES, Math.ceil(cost * scale))] += cellPath(heat, cell);
   });
   return shades.map((d, shade) =>
-    svg("path", { class: "v-heat", d, opacity: shade / HEAT_SHADES }),
+    svg("path", { class: "v-heat", d, opacity: (shade / HEAT_SHADES) ** 1.5 }),
   );
 }
 
@@ -67,14 +67,20 @@ export class Timeline {
   stripVeil = svg("path", { class: "v-veil" });
   mapVeil = svg("path", { class: "v-veil" });
   axis = html("div", { class: "v-axis", "aria-hidden": "true" });
-  note = html("span");
+  note = html("small");
 
   /** @param {import("./controls.js").Controls} controls */
   constructor(controls) {
     this.graph = controls.graph;
     const toggle = controls.toggle("Heat map", "heat", { class: "v-link" });
-    const heading = html("div", { class: "v-line" }, this.note, toggle);
-    this.element = html("div", { class: "v-timeline" }, heading, this.strip, this.map, this.axis);
+    // It is set in from both sides, so that its axis is not taken for the flamegraph's.
+    this.element = html(
+      "div",
+      { class: "v-timeline" },
+      html("div", {}, "Timeline", html("small", { class: "v-hint" }, "Drag to filter")),
+      html("div", {}, this.strip, this.map, this.axis, this.note),
+      toggle,
+    );
   }
 
   /**
@@ -109,7 +115,7 @@ export class Timeline {
     setAttributes(this.map, { viewBox: `0 0 ${units} ${height}`, height });
     setChildren(this.strip, [stripPath(heat, pixels), this.stripVeil]);
     setChildren(this.map, state.heat ? [...heatPaths(heat), this.mapVeil] : []);
-    const ticks = axisTicks(units * step, pixels / 90).map((time) => {
+    const ticks = axisTicks(units * step, pixels / 110).map((time) => {
       const tick = html("span", {}, spellMoment(time));
       tick.style.left = `${(100 * time) / (units * step)}%`;
       return tick;
@@ -117,10 +123,11 @@ export class Timeline {
     setChildren(this.axis, ticks);
     const overlaid = view.difference || view.shown.sources.length > 1;
     setChildren(this.note, [
-      overlaid ? "Timeline, runs overlaid. " : "Timeline. ",
       state.heat && `A column is ${spellTime(rows * step)}, read downwards. `,
-      thinned > 0 && `Times were thinned to buckets of ${spellTime(thinned)}. `,
-      html("span", { class: "v-hint" }, "Drag to choose a range."),
+      overlaid &&
+        (state.heat || state.until < Infinity) &&
+        "Each run is timed from its own start. ",
+      thinned > 0 && `Times were thinned to buckets of ${spellTime(thinned)}.`,
     ]);
     this.veil(state.since / step, state.until / step);
   }
