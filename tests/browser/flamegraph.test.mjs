@@ -283,6 +283,7 @@ test("a stack of 15,000 frames can be followed to its end, inverted and folded",
     await graph.check("Layout", "Fold recursion");
     assert.deepEqual((await graph.rows()).slice(2), ["odd main", "even", "main"]);
     await graph.press("Sandwich");
+    await graph.search("");
     assert.equal((await graph.table()).length, 5);
   });
 });
