@@ -34,26 +34,35 @@ const char *side_name(Side side)
     return side == BEFORE ? "before" : "after";
 }
 
-bool reason_code_exists(Str code)
+/* The reasons that keep the gate from passing, unless they are waived. */
+static Gate gate_of_reason(Str code)
 {
-    static const char *const codes[] = {
-        "conditions-differ",
-        "more-errors",
-        "smaller-responses",
-        "rate-missed",
-        "threshold-failed",
-        "closed-model",
-        "few-runs",
-        "no-percentile",
-        "slower",
-        "overlap",
-        "noisy",
-        "total-moved",
+    static const struct {
+        const char *code;
+        Gate gate;
+    } reasons[] = {
+        {"more-errors", GATE_FAIL},
+        {"smaller-responses", GATE_FAIL},
+        {"rate-missed", GATE_FAIL},
+        {"threshold-failed", GATE_FAIL},
+        {"slower", GATE_FAIL},
+        {"conditions-differ", GATE_UNDECIDED},
+        {"closed-model", GATE_UNDECIDED},
+        {"few-runs", GATE_UNDECIDED},
+        {"no-percentile", GATE_UNDECIDED},
+        {"overlap", GATE_UNDECIDED},
+        {"noisy", GATE_UNDECIDED},
+        {"total-moved", GATE_UNDECIDED},
     };
-    for (size_t i = 0; i < COUNT_OF(codes); i++)
-        if (str_is(code, codes[i]))
-            return true;
-    return false;
+    for (size_t i = 0; i < COUNT_OF(reasons); i++)
+        if (str_is(code, reasons[i].code))
+            return reasons[i].gate;
+    return GATE_PASS;
+}
+
+bool reason_can_be_waived(Str code)
+{
+    return gate_of_reason(code) != GATE_PASS;
 }
 
 void compare_caveat(Comparison *comparison, const char *code, Str text)
@@ -69,16 +78,31 @@ static bool lists_caveat(const Caveats *caveats, const Caveat *wanted)
     return false;
 }
 
+static size_t count_code(const Caveat *from, const Caveat *end, Str code)
+{
+    size_t count = 0;
+    for (; from < end; from++)
+        count += str_equal(from->code, code);
+    return count;
+}
+
+/* Runs tend to share a weakness, so the first with a code speaks for the rest. */
 void compare_adopt_caveats(Comparison *comparison, const Caveats caveats[SIDE_COUNT])
 {
     each_side (side) {
+        const Caveat *first = caveats[side].at;
         vec_each (caveat, &caveats[side]) {
+            if (count_code(first, caveat, caveat->code) > 0)
+                continue;
+            size_t more = count_code(caveat + 1, first + caveats[side].len, caveat->code);
             const char *label = side == BEFORE ? "Before: " : "After: ";
-            if (lists_caveat(&caveats[side == BEFORE ? AFTER : BEFORE], caveat))
+            if (more == 0 && lists_caveat(&caveats[!side], caveat))
                 label = "";
+            Str rest = more ? compare_text(comparison, " (And %zu more like it.)", more) : STR("");
             caveats_add(&comparison->caveats,
                         (Caveat){arena_copy(&comparison->arena, caveat->code),
-                                 compare_text(comparison, "%s%.*s", label, STR_ARG(caveat->text))});
+                                 compare_text(comparison, "%s%.*s%s", label, STR_ARG(caveat->text),
+                                              rest.ptr)});
         }
     }
 }
@@ -119,12 +143,9 @@ static void adopt_model_waiver(Comparison *comparison)
 
 static Gate gate_of(const Comparison *comparison)
 {
-    Verdict verdict = comparison->verdict;
-    if (verdict == VERDICT_IMPROVEMENT || verdict == VERDICT_NO_CHANGE)
-        return GATE_PASS;
     vec_each (reason, &comparison->reasons)
         if (reason->waived.len == 0)
-            return verdict == VERDICT_REGRESSION ? GATE_FAIL : GATE_UNDECIDED;
+            return gate_of_reason(reason->code);
     return GATE_PASS;
 }
 

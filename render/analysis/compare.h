@@ -174,8 +174,8 @@ const char *side_name(Side side);
 /* "NO-CHANGE", ... */
 const char *verdict_name(Verdict verdict);
 
-/* Whether a comparison can give a reason with this code, so that it can be waived. */
-bool reason_code_exists(Str code);
+/* Whether this is the code of a reason that keeps the gate from passing. */
+bool reason_can_be_waived(Str code);
 
 /* The name of the profile metric of one side; empty when it has none. */
 static inline Str comparison_metric(const Comparison *comparison, Side side)

@@ -103,7 +103,7 @@ static Found find_metric(const Group *group, Str name)
 static bool measures_time(const MetricInfo *metric)
 {
     return str_is(metric->unit, UNIT_NANOSECONDS) || str_is(metric->unit, UNIT_SAMPLES) ||
-           str_is(metric->name, "samples");
+           (str_is(metric->name, "samples") && str_is(metric->unit, UNIT_COUNT));
 }
 
 /* perf writes "cycles:u" or "cycles:P" for the event "cycles", depending on its privileges. */

@@ -292,6 +292,16 @@ static Verdict verdict_from_latency(Comparison *comparison)
     return deciding->verdict;
 }
 
+/* Adds the reasons for which latency alone would not pass the gate. */
+static void hold_to_latency(Comparison *comparison)
+{
+    Str headline = comparison->headline;
+    Verdict verdict = verdict_from_latency(comparison);
+    if (verdict == VERDICT_IMPROVEMENT || verdict == VERDICT_NO_CHANGE)
+        comparison->reasons.len--;
+    comparison->headline = headline;
+}
+
 Verdict verdict_from_load(Comparison *comparison)
 {
     const LoadChange *deciding = comparison->deciding;
@@ -302,10 +312,11 @@ Verdict verdict_from_load(Comparison *comparison)
     if (comparison->reasons.len == first)
         return verdict_from_latency(comparison);
 
-    bool stands = any_reason_stands(comparison, first);
-    /* Waiving a failure must not let a slower service through with it. */
-    if (deciding && deciding->verdict == VERDICT_REGRESSION &&
-        (!stands || model_supports_latency(comparison)))
+    /* Waiving a failure must not let a slower service, or an unjudged one, through with it. */
+    bool slower = deciding && deciding->verdict == VERDICT_REGRESSION;
+    if (!any_reason_stands(comparison, first))
+        hold_to_latency(comparison);
+    else if (slower && model_supports_latency(comparison))
         explain_shift(comparison, deciding);
     /* Failed requests are often quick, so a latency that fell with them is no improvement. */
     vec_each (change, &comparison->load)

@@ -122,7 +122,7 @@ static void set_divisors(Comparison *comparison, Ledger *ledger, Filter filter,
         buf_printf(note, "When one function shrinks, the share of every other grows.");
     } else {
         Majority majority = scale_by_majority(comparison, ledger, filter, metrics);
-        trial->assumed_noise = hypot(NOISE_SCALED, fmin(majority.error, NOISE_UNSCALED));
+        trial->assumed_noise = majority.noise;
         profiles->size_change = divisor_change(trial);
         describe_majority(comparison, majority, note);
     }
@@ -148,8 +148,14 @@ static Str describe_basis(Comparison *comparison)
     return compare_text(comparison, "%s %s", spell_measure(&metric).text, endings[profiles->basis]);
 }
 
-static void describe_counts(const Ledger *ledger, Buf *note)
+static void describe_test(const Ledger *ledger, Buf *note)
 {
+    LeastEffect least = trial_least_effect(&ledger->self);
+    if (trial_can_test(&ledger->self))
+        buf_printf(note,
+                   " A change is confirmed when it stands out among all the functions tested, and "
+                   "is at least %s%% of the function and %s%% of the whole.",
+                   spell_number(least.of_cost * 100).text, spell_number(least.of_whole * 100).text);
     if (ledger->by_samples)
         buf_printf(note, " The sides are in different units, so both go by samples.");
     if (!trial_can_test(&ledger->self))
@@ -290,7 +296,7 @@ bool compare_profiles(Comparison *comparison, const Stacks *stacks,
         Buf note = {0};
         profiles->metric = ledger.metric;
         set_divisors(comparison, &ledger, filter, metrics, &note);
-        describe_counts(&ledger, &note);
+        describe_test(&ledger, &note);
         profiles->basis_text = describe_basis(comparison);
         profiles->basis_note = arena_copy(&comparison->arena, buf_str(&note));
         vec_free(&note);

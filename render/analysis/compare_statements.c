@@ -65,7 +65,7 @@ static double or_zero(double value)
     return isfinite(value) ? value : 0;
 }
 
-static void add_readings(Reading *calls, Reading *time, const QueryNumbers *numbers)
+static void add_amounts(Amount *calls, Amount *time, const QueryNumbers *numbers)
 {
     calls->weight += or_zero(numbers->calls);
     calls->count = calls->weight;
@@ -80,7 +80,8 @@ static void fill_trials(Pairing *pairing, const Comparison *comparison)
     Trial *time = &pairing->time;
     *calls = trial_new(rows, before, pairing->figures[AFTER].sources.len);
     *time = trial_new(rows, before, pairing->figures[AFTER].sources.len);
-    calls->counted = true;
+    calls->counted = calls->exact = true;
+    calls->assumed_noise = NOISE_SCALED;
     time->assumed_noise = NOISE_UNSCALED;
     calls->threshold = time->threshold = comparison->options.threshold;
     for (size_t run = 0; run < trial_columns(calls); run++) {
@@ -89,11 +90,11 @@ static void fill_trials(Pairing *pairing, const Comparison *comparison)
         const QueryFigures *figures = &pairing->figures[side];
         if (comparison->queries.per_request)
             calls->divisors[run] = time->divisors[run] = figures->divisors.at[repeat].requests;
-        add_readings(&calls->wholes[run], &time->wholes[run], &figures->all.repeats[repeat]);
+        add_amounts(&calls->wholes[run], &time->wholes[run], &figures->all.repeats[repeat]);
         for (size_t i = 0; i < figures->statements.len; i++) {
             uint32_t row = pairing->rows[side].at[i];
-            add_readings(&trial_row(calls, row)[run], &trial_row(time, row)[run],
-                         &figures->statements.at[i].repeats[repeat]);
+            add_amounts(&trial_row(calls, row)[run], &trial_row(time, row)[run],
+                        &figures->statements.at[i].repeats[repeat]);
         }
     }
 }

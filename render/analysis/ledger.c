@@ -77,21 +77,21 @@ static void choose_rows(Ledger *ledger, const Stacks *stacks, bool counted, size
     sort_ids(ledger->functions.at, ledger->functions.len, by_function, stacks);
 }
 
-static Reading reading_of(const Ledger *ledger, Side side, Cost cost)
+static Amount amount_of(const Ledger *ledger, Side side, Cost cost)
 {
-    return (Reading){(double)cost.weight * ledger->factors[side],
-                     ledger->self.counted ? (double)cost.count : 0};
+    return (Amount){(double)cost.weight * ledger->factors[side],
+                    ledger->self.counted ? (double)cost.count : 0};
 }
 
 static void fill_column(Ledger *ledger, Side side, size_t column, const View *view)
 {
     for (size_t row = 0; row < ledger->functions.len; row++) {
         const FunctionCost *cost = &view->functions[ledger->functions.at[row]];
-        trial_row(&ledger->self, row)[column] = reading_of(ledger, side, cost->self);
-        trial_row(&ledger->total, row)[column] = reading_of(ledger, side, cost->total);
+        trial_row(&ledger->self, row)[column] = amount_of(ledger, side, cost->self);
+        trial_row(&ledger->total, row)[column] = amount_of(ledger, side, cost->total);
     }
     ledger->self.wholes[column] = ledger->total.wholes[column] =
-        reading_of(ledger, side, view->whole);
+        amount_of(ledger, side, view->whole);
 }
 
 /* Files of one run were captured together, so the longest gives the run's duration. */

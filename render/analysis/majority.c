@@ -8,7 +8,7 @@
 #define VOTER_SHARE 0.004
 
 typedef struct {
-    const Reading *row;
+    const Amount *row;
     double weight, samples; /* geometric means over the runs */
 } Voter;
 
@@ -18,7 +18,7 @@ static void find_voters(const Trial *trial, Voters *voters)
 {
     size_t columns = trial_columns(trial);
     for (size_t index = 0; index < trial->rows; index++) {
-        const Reading *row = trial_row(trial, index);
+        const Amount *row = trial_row(trial, index);
         double weight = 0;
         double size = 0;
         size_t run = 0;
@@ -83,7 +83,8 @@ Majority majority_scale(Trial *trial)
         density += sqrt(voter->samples);
     }
     /* The error of the median of normal values whose deviations are 1 / sqrt(samples). */
-    majority.error = voters.len ? sqrt(M_PI / 2 * (double)voters.len) / density : 0;
+    double error = voters.len ? sqrt(M_PI / 2 * (double)voters.len) / density : 0;
+    majority.noise = hypot(NOISE_SCALED, fmin(error, NOISE_UNSCALED));
     free(ratios);
     vec_free(&voters);
     return majority;

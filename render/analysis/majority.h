@@ -7,7 +7,7 @@
 typedef struct {
     size_t voters;   /* rows large enough in every run to have a say */
     size_t agreeing; /* those of them that changed as the median did, within chance or a fifth */
-    double error;    /* the relative standard error of a run's size */
+    double noise;    /* for Trial.assumed_noise: it includes the uncertainty of each run's size */
 } Majority;
 
 /* Sets the trial's divisors to each run's size, such that the before runs average 1. With no

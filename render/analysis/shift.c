@@ -46,7 +46,8 @@ static void judge_by_band(Shift *shift, Interval before, Interval after, double 
     int apart = !shift->overlap && fabs(difference) > shift->band ? ORDER(difference, 0) : 0;
     double to_part = (before.high - shift->before) + (shift->after - after.low);
     shift->margin = shift->band;
-    shift->interval = (Interval){difference - shift->band, difference + shift->band};
+    shift->interval =
+        (Interval){fmax(difference - shift->band, -fabs(shift->before)), difference + shift->band};
     shift->detectable = fmax(least, fmax(shift->band, to_part));
     shift->finding = finding_of(shift, apart, shift->interval.high, least);
 }

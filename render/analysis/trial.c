@@ -42,8 +42,8 @@ Trial trial_new(size_t rows, size_t before_runs, size_t after_runs)
     Trial trial = {
         .rows = rows,
         .runs = {before_runs, after_runs},
-        .readings = mem_alloc(rows, columns * sizeof(Reading)),
-        .wholes = mem_new(Reading, columns),
+        .amounts = mem_alloc(rows, columns * sizeof(Amount)),
+        .wholes = mem_new(Amount, columns),
         .divisors = mem_new(double, columns),
     };
     for (size_t run = 0; run < columns; run++)
@@ -53,7 +53,7 @@ Trial trial_new(size_t rows, size_t before_runs, size_t after_runs)
 
 void trial_free(Trial *trial)
 {
-    free(trial->readings);
+    free(trial->amounts);
     free(trial->wholes);
     free(trial->divisors);
     *trial = (Trial){0};
@@ -71,11 +71,13 @@ bool trial_can_test(const Trial *trial)
 
 LeastEffect trial_least_effect(const Trial *trial)
 {
+    if (trial->exact)
+        return (LeastEffect){trial->threshold, 0};
     double easing = fmax(1, (double)fewest_runs(trial) - 2);
     return (LeastEffect){fmax(LEAST_OF_COST / easing, trial->threshold), LEAST_OF_WHOLE / easing};
 }
 
-static Summary summarise(const Trial *trial, const Reading *row, Side side, double usual_grain)
+static Summary summarise(const Trial *trial, const Amount *row, Side side, double usual_grain)
 {
     size_t first = side == AFTER ? trial->runs[BEFORE] : 0;
     size_t end = first + trial->runs[side];
@@ -96,7 +98,7 @@ static Summary summarise(const Trial *trial, const Reading *row, Side side, doub
     return summary;
 }
 
-static void summarise_row(const Model *model, const Reading *row, Summary sides[SIDE_COUNT])
+static void summarise_row(const Model *model, const Amount *row, Summary sides[SIDE_COUNT])
 {
     each_side (side)
         sides[side] = summarise(model->trial, row, side, model->whole[side].grain);
@@ -185,7 +187,7 @@ static double standard_error(const Model *model, const Summary sides[SIDE_COUNT]
 }
 
 /* Fills in all but the change, and returns the p-value; NAN when there is no test. */
-static double test_row(const Model *model, const Reading *row, double reach, CostChange *cost)
+static double test_row(const Model *model, const Amount *row, double reach, CostChange *cost)
 {
     Summary sides[SIDE_COUNT];
     summarise_row(model, row, sides);

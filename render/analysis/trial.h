@@ -8,15 +8,16 @@
 typedef struct {
     double weight;
     double count; /* the samples behind the weight; 0 when the trial is not counted */
-} Reading;
+} Amount;
 
 /* A table with a row for each cost and a column for each run, the before runs first. */
 typedef struct {
     size_t rows, runs[SIDE_COUNT];
-    Reading *readings; /* row by row */
-    Reading *wholes;   /* each run's whole cost */
-    double *divisors;  /* put each run's weights on the basis; positive */
+    Amount *amounts;  /* row by row */
+    Amount *wholes;   /* each run's whole cost */
+    double *divisors; /* put each run's weights on the basis; positive */
     bool counted;
+    bool exact; /* every event was counted, so any change of the threshold may be confirmed */
     /* The relative standard deviation between runs to assume when there are no repeats. */
     double assumed_noise;
     double threshold; /* however many runs there are, a smaller relative change never counts */
@@ -39,9 +40,9 @@ static inline size_t trial_columns(const Trial *trial)
     return trial->runs[BEFORE] + trial->runs[AFTER];
 }
 
-static inline Reading *trial_row(const Trial *trial, size_t row)
+static inline Amount *trial_row(const Trial *trial, size_t row)
 {
-    return &trial->readings[row * trial_columns(trial)];
+    return &trial->amounts[row * trial_columns(trial)];
 }
 
 /* False when there are neither sample counts nor repeats on both sides. */

@@ -1,5 +1,7 @@
+#include "analysis/sides.h"
 #include "cli/commands.h"
 #include "cli/svg_options.h"
+#include "output/diff_flame.h"
 #include "output/palette.h"
 
 typedef struct {
@@ -8,6 +10,7 @@ typedef struct {
     View view;
     Moments moments;
     CallTree reversed;
+    Sides sides; /* of a differential graph */
     Arena arena;
 } Drawing;
 
@@ -48,10 +51,42 @@ static void name_the_unit(const Artifacts *profiles, Str unit)
             MetricInfo *info = &metric->info;
             if ((info->unit.len > 0 && !info->guessed) || str_equal(info->unit, unit))
                 continue;
-            info->name = info->unit = unit;
+            info->unit = unit;
+            /* The names of two columns tell them apart. */
+            if ((*artifact)->profile.metrics.len == 1)
+                info->name = unit;
             info->counted = info->guessed = false;
         }
     }
+}
+
+static bool write_difference(Session *session, Out *out, void *context)
+{
+    const Drawing *drawing = context;
+    (void)session;
+    write_diff_picture(out, &drawing->sides.comparison, drawing->picture, drawing->flame);
+    return true;
+}
+
+/* --negate is for a file whose columns are the other way round, so it swaps them. */
+static bool draw_difference(Session *session, Drawing *drawing, const Artifacts *profiles)
+{
+    const Options *options = session->options;
+    CompareOptions compare = COMPARE_DEFAULTS;
+    compare.filter = &options->filter;
+    compare.swap_columns = options->negate;
+    compare.exact_names = options->exact_names;
+    basis_parse(str_of(options->basis), &compare.basis);
+    if (options->flamechart)
+        return fail(
+            &session->err, NOWHERE,
+            "a flame chart shows one column; choose it with --metric before or --metric after");
+    if (!options->title)
+        drawing->picture.title = STR("Differential flamegraph");
+    vec_each (profile, profiles)
+        vec_push(&drawing->sides.inputs[BEFORE], *profile);
+    return sides_compare(&drawing->sides, &session->evidence.stacks, compare, &session->err) &&
+           session_write(session, options->output, write_difference, drawing);
 }
 
 static bool draw(Session *session, Drawing *drawing, const Artifacts *profiles)
@@ -62,6 +97,8 @@ static bool draw(Session *session, Drawing *drawing, const Artifacts *profiles)
     Flame *flame = &drawing->flame;
     if (options->countname)
         name_the_unit(profiles, str_of(options->countname));
+    if (are_two_columns(profiles) && options->filter.metric.len == 0)
+        return draw_difference(session, drawing, profiles);
     if (!view_build_timed(view, options->flamechart ? &drawing->moments : NULL, stacks, profiles,
                           (ViewOptions){.filter = &options->filter}, &session->err))
         return false;
@@ -109,6 +146,7 @@ Status command_svg(Session *session)
     view_free(&drawing.view);
     vec_free(&drawing.moments);
     call_tree_free(&drawing.reversed);
+    sides_free(&drawing.sides);
     arena_free(&drawing.arena);
     return ok ? STATUS_DONE : STATUS_ERROR;
 }

@@ -41,7 +41,8 @@ static void write_sheet(Out *out, Sheet sheet)
         out_markdown(out, "|\n");
     }
     vec_each (row, &sheet.rows)
-        write_row(out, &sheet, row);
+        if (!row->minor)
+            write_row(out, &sheet, row);
     sheet_free(&sheet);
 }
 

@@ -102,6 +102,7 @@ static SheetRow load_row(Sheet *sheet, const Comparison *comparison, const LoadC
                   runs_cell(sheet, change, AFTER)},
         .tone = latency ? tone_of_verdict(change->verdict) : failed,
         .stressed = change == comparison->deciding,
+        .minor = fact.kind != FACT_PERCENTILE && (latency || !*finding),
         .function = NO_ID,
     };
 }
@@ -188,9 +189,11 @@ static void add_function(Sheet *sheet, const ProfileComparison *profiles,
                                     spell_cost(profiles, fabs(self->interval.low)),
                                     spell_cost(profiles, fabs(self->interval.high))),
                       fact_cell(sheet, spell_cost(profiles, total->before), "total", BEFORE),
-                      fact_cell(sheet, spell_cost(profiles, total->after), "total", AFTER)},
+                      fact_cell(sheet, spell_cost(profiles, total->after), "total", AFTER),
+                      relative_cell(sheet, total->before, total->after)},
             .tone = tone_of_change(shown),
             .stressed = change_confirmed(self->change),
+            .minor = by_total && change_confirmed(profiles->functions.at[0].self.change),
             .detail = function_file(stacks, change->function),
             .function = change->function,
         });
@@ -215,7 +218,7 @@ Sheet sheet_of_functions(const Comparison *comparison, SheetLimit limit)
         {"Self before", true, false, 0},  {"Self after", true, false, 0},
         {"Difference", true, false, 2},   {"Change", true, false, 0},
         {"95% interval", true, false, 1}, {"Total before", true, false, 3},
-        {"Total after", true, false, 3},
+        {"Total after", true, false, 3},  {"Total change", true, false, 0},
     };
     Sheet sheet = SHEET_OF(columns, true);
     const ProfileComparison *profiles = &comparison->profiles;

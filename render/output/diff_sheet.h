@@ -24,6 +24,7 @@ typedef struct {
     SheetCell cells[SHEET_COLUMNS];
     Tone tone;
     bool stressed;     /* the verdict rests on it, or its change is confirmed */
+    bool minor;        /* a short summary leaves it out */
     Str detail;        /* of the first cell: a function's file */
     uint32_t function; /* or NO_ID */
 } SheetRow;

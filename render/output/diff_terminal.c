@@ -5,7 +5,7 @@
 #define GAP 2
 
 /* Columns that a function or a statement gets before any others are given up. */
-#define NAME_ROOM 28
+#define NAME_ROOM 32
 
 static Style style_of(Tone tone)
 {
@@ -46,7 +46,7 @@ static Layout layout_within(const Sheet *sheet, size_t room)
     Layout layout = layout_without(sheet, dispensable);
     while (room && layout.total > room && dispensable > 1)
         layout = layout_without(sheet, --dispensable);
-    if (room > layout.total && layout.count > 0)
+    if (room > layout.total && layout.count > 0 && sheet->names_code)
         layout.widths[layout.count - 1] += room - layout.total;
     return layout;
 }

@@ -22,3 +22,13 @@ void write_diff_functions(Page *page, const Comparison *comparison);
 void write_diff_sandwich(Page *page, const Comparison *comparison, uint32_t function);
 
 void write_diff_statements(Page *page, const Comparison *comparison);
+
+/* The two tables with at most `rows` rows; 0 is the usual number. */
+void write_diff_functions_up_to(Page *page, const Comparison *comparison, size_t rows);
+void write_diff_statements_up_to(Page *page, const Comparison *comparison, size_t rows);
+
+/* The chart of write_diff_latency alone; nothing when no run has percentiles. */
+void write_diff_chart(Page *page, const Comparison *comparison);
+
+/* Unless `present`, says that the sides have no `what` to compare and returns true. */
+bool diff_lacks(Page *page, bool present, const char *what);

@@ -1,0 +1,125 @@
+/* The differential flamegraph and sandwich on a page, and what the viewer needs to redraw them. */
+#include "model/fields.h"
+#include "output/diff_flame.h"
+#include "output/diff_sheet.h"
+#include "output/section_diff.h"
+#include "output/section_profile.h"
+
+#define SANDWICH_DEPTH 12
+#define SANDWICH_BOXES 60
+#define FLAME_DEPTH 160
+
+/* Starts a column that belongs to the graph whose entry is `diff`, under `key`. */
+static Buf *add_column(Page *page, cJSON *diff, const char *key)
+{
+    int graph = cJSON_GetArraySize(cJSON_GetObjectItem(page->manifest, "graphs")) - 1;
+    Str name = arena_printf(&page->arena, "diff.%d.%s", graph, key);
+    cJSON_AddStringToObject(diff, key, name.ptr);
+    return block_section(&page->block, name);
+}
+
+static void describe_to_viewer(Page *page, const Comparison *comparison, cJSON *diff)
+{
+    const ProfileComparison *profiles = &comparison->profiles;
+    cJSON_AddItemToObject(diff, "runs", page_runs(page, comparison->groups[BEFORE]));
+    field_put_text(diff, "metric", comparison_metric(comparison, BEFORE));
+    field_put_number(diff, "before_scale", profiles->sides[BEFORE].scale);
+    field_put_number(diff, "after_scale", profiles->sides[AFTER].scale);
+    field_put_text(diff, "basis", profiles->basis_text);
+    field_put_text(diff, "unit",
+                   profiles->basis == BASIS_SHARE ? STR("share") : profiles->metric.unit);
+    Buf *map = add_column(page, diff, "map");
+    Buf *self = add_column(page, diff, "self");
+    Buf *total = add_column(page, diff, "total");
+    for (uint32_t id = 0; id < page->evidence->stacks.functions.len; id++) {
+        const FunctionChange *change = comparison_function(comparison, id);
+        column_add(map, profiles->function_map[id]);
+        column_add(self, change ? change->self.change : CHANGE_NONE);
+        column_add(total, change ? change->total.change : CHANGE_NONE);
+    }
+}
+
+static void write_legend(Out *out, const Comparison *comparison)
+{
+    size_t count;
+    const LegendEntry *legend = diff_legend(comparison, &count);
+    out_html(out, "<ul class=\"legend\">");
+    for (size_t i = 0; i < count; i++)
+        out_html(out, "<li class=\"%s\">%s</li>", legend[i].class_name, legend[i].label);
+    out_html(out, "</ul>\n");
+}
+
+static FlameLayout write_graph(Page *page, const Comparison *comparison, const CallTree *before,
+                               const CallTree *after, Flame style, const char *label)
+{
+    DiffFlame graph;
+    style.kinds = page->kinds;
+    diff_flame_build(&graph, comparison, before, after, style);
+    FlameLayout layout = flame_write(&page->body, &graph.flame, label);
+    diff_flame_free(&graph);
+    return layout;
+}
+
+void write_diff_flame(Page *page, const Comparison *comparison, bool filtered)
+{
+    const ProfileSide *sides = comparison->profiles.sides;
+    if (diff_lacks(page, comparison->profiles.present, "like profiles"))
+        return;
+    Out *out = &page->body;
+    cJSON *entry =
+        page_graph(page, comparison->groups[AFTER], comparison_metric(comparison, AFTER), filtered);
+    describe_to_viewer(page, comparison, cJSON_AddObjectToObject(entry, "diff"));
+    Flame style = {.icicle = true,
+                   .max_boxes = flame_box_budget(&sides[AFTER].view),
+                   .max_depth = FLAME_DEPTH};
+    write_legend(out, comparison);
+    out_html(out, "<div class=\"canvas\">");
+    FlameLayout layout =
+        write_graph(page, comparison, &sides[BEFORE].view.tree, &sides[AFTER].view.tree, style,
+                    "Differential flamegraph; the table of functions gives its figures");
+    Buf reading = {0};
+    diff_flame_describe(comparison, &reading);
+    out_html(out, "</div>\n<figcaption><span class=\"reading\">%s</span> ", buf_c_str(&reading));
+    if (layout.too_narrow || layout.too_deep)
+        out_html(out,
+                 "<span class=\"static\">Some frames are drawn only when scripts run.</span> ");
+    out_html(out, "<span class=\"method\">");
+    each_side (side) {
+        reading.len = 0;
+        view_describe(&sides[side].view, &reading);
+        out_html(out, "%s: %s ", side == BEFORE ? "Before" : "After", buf_c_str(&reading));
+    }
+    out_html(out, "</span></figcaption>\n");
+    page_graph_end(page);
+    vec_free(&reading);
+}
+
+void write_diff_sandwich(Page *page, const Comparison *comparison, uint32_t function)
+{
+    const FunctionChange *change = comparison_function(comparison, function);
+    if (diff_lacks(page, change != NULL, "such function") || !change)
+        return;
+    const ProfileComparison *profiles = &comparison->profiles;
+    const Stacks *stacks = &page->evidence->stacks;
+    Sandwich halves[SIDE_COUNT];
+    each_side (side)
+        sandwich_build(&halves[side], &profiles->sides[side].view.tree, change->function, stacks);
+    Flame style = {.without_root = true, .max_depth = SANDWICH_DEPTH, .max_boxes = SANDWICH_BOXES};
+    out_html(&page->body, "<figure><div class=\"sandwich\"><span>Callers</span>");
+    write_graph(page, comparison, &halves[BEFORE].callers, &halves[AFTER].callers, style,
+                "Callers");
+    style.icicle = true;
+    out_html(&page->body, "<span>Callees</span>");
+    write_graph(page, comparison, &halves[BEFORE].callees, &halves[AFTER].callees, style,
+                "Callees");
+    out_html(&page->body,
+             "</div><figcaption>The self cost of <code>%.*s</code> "
+             "went from %s to %s, and its total from %s to %s.</figcaption></figure>\n",
+             STR_ARG(function_name(stacks, change->function)),
+             spell_on_basis(profiles, change->self.before).text,
+             spell_on_basis(profiles, change->self.after).text,
+             spell_on_basis(profiles, change->total.before).text,
+             spell_on_basis(profiles, change->total.after).text);
+    each_side (side)
+        sandwich_free(&halves[side]);
+}

@@ -1,0 +1,51 @@
+// Inputs for the tests of `diff`, and short ways to read its answer.
+import { folder, json } from "./cli.mjs";
+
+/** A k6 summary of ten seconds. `run` is its p95, or an object of the figures that matter. */
+function k6Summary(run, index) {
+  const given = typeof run === "number" ? { p95: run } : run;
+  const { p95, p50 = p95 / 2, p99 = p95 * 2, requests = 1000, errors = 0, size = 1000 } = given;
+  const latency = { min: 1 + index / 100, med: p50, "p(95)": p95, "p(99)": p99, avg: p50, max: 900 };
+  if (given.failed !== undefined) latency.thresholds = { "p(99)<500": given.failed };
+  const count = (total) => ({ count: total, rate: total / 10 });
+  const metrics = {
+    http_req_duration: latency,
+    http_reqs: count(requests),
+    iterations: count(requests),
+    data_received: count(requests * size),
+    http_req_failed: { passes: errors, fails: requests - errors, value: errors / requests },
+  };
+  return JSON.stringify({ root_group: { name: "", path: "", groups: {}, checks: {} }, metrics });
+}
+
+/** A folder of load runs, open at 100 a second unless `stated` says otherwise. */
+export function loadRuns(runs, stated = {}, beside = () => ({})) {
+  const keys = Object.entries({ model: "open", rate: 100, ...stated }).filter(([, value]) => value);
+  const files = { "evidence.ini": `[run]\n${keys.map((pair) => pair.join(" = ")).join("\n")}\n` };
+  runs.forEach((run, index) => {
+    const inRun = { "k6.json": k6Summary(run, index), ...beside(index) };
+    for (const [name, text] of Object.entries(inRun)) files[`run-${index + 1}/${name}`] = text;
+  });
+  return folder(files);
+}
+
+/** Folded stacks under `main`, from an object of stack to weight. */
+export const stacks = (weights, factor = 1) =>
+  Object.entries(weights)
+    .map(([stack, weight]) => `main;${stack} ${weight * factor}\n`)
+    .join("");
+
+/** Five functions that stay as they are. */
+export const STEADY = { a: 1000, b: 900, c: 800, d: 700, e: 600 };
+
+export const diff = (...args) => json(["diff", ...args]);
+
+/** The verdict and the codes of its reasons, as one text. */
+export const outcome = ({ verdict, reasons }) =>
+  [verdict, ...reasons.map((reason) => reason.code)].join(" ");
+
+/** An object from name to change, for the functions whose change is not "none". */
+export const changes = ({ functions }) =>
+  Object.fromEntries(
+    functions.filter(({ change }) => change !== "none").map(({ name, change }) => [name, change]),
+  );
