@@ -16,7 +16,7 @@
 /* Bytes of distinct names in all the profiles read together. */
 #define LIMIT_NAME_BYTES MIB(512)
 
-/* Levels of JSON or XML nesting. Formats that nest a call tree use two levels for each frame. */
+/* Levels of JSON nesting. Formats that nest a call tree use two levels for each frame. */
 #define LIMIT_NESTING 140000
 
 /* Frames per stack: allows deep recursion, yet bounds scratch memory. */
@@ -68,6 +68,9 @@
 
 /* Times over that a JFR chunk's bytes are decoded: real chunks need fewer than ten. */
 #define LIMIT_JFR_REREADS 256
+
+/* Levels of XML nesting: jfr print needs about thirty, for class loaders. */
+#define LIMIT_XML_NESTING 256
 
 /* Attributes on one XML element: libxml2 compares every pair of them. */
 #define LIMIT_XML_ATTRIBUTES 4096

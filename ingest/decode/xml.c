@@ -71,7 +71,7 @@ static void on_start(void *context, const xmlChar *name, const xmlChar *prefix, 
 {
     (void)prefix, (void)uri, (void)namespace_count, (void)namespaces, (void)defaulted;
     Xml *xml = context;
-    if (++xml->depth > LIMIT_NESTING)
+    if (++xml->depth > LIMIT_XML_NESTING)
         refuse(xml, STR("elements are nested deeper than the limit"));
     if (xml->skipped_depth || xml->failed)
         return;

@@ -7,9 +7,6 @@
 #include "decode/xml.h"
 #include "formats/drawn.h"
 
-/* No graph of real sample counts has its narrowest frame this heavy. */
-#define LEAST_PERIOD 10000
-
 typedef struct {
     double left, right, y;
     int64_t weight;
@@ -219,13 +216,11 @@ static MetricInfo metric_of(const Picture *picture)
         unit = STR(UNIT_NANOSECONDS);
     if (unit.len > 0 && !str_is(unit, UNIT_SAMPLES))
         return (MetricInfo){.name = unit, .unit = unit};
-    vec_each (rectangle, &picture->rectangles)
-        if (rectangle->weight < LEAST_PERIOD)
-            return (MetricInfo){.name = STR("samples"),
-                                .unit = STR(UNIT_SAMPLES),
-                                .counted = true,
-                                .guessed = true};
-    return (MetricInfo){.name = STR("weight"), .unit = STR("")};
+    int64_t total = picture->rectangles.at[0].weight;
+    if (total / (int64_t)picture->rectangles.len >= PERIOD_SIZE)
+        return (MetricInfo){.name = STR("weight"), .unit = STR("")};
+    return (MetricInfo){
+        .name = STR("samples"), .unit = STR(UNIT_SAMPLES), .counted = true, .guessed = true};
 }
 
 static bool read_frames(Picture *picture)
@@ -236,10 +231,11 @@ static bool read_frames(Picture *picture)
                                   "program is busy");
     artifact_skip(reading->artifact,
                   (Skipped){STR("titles that give no weight"), picture->other_titles, 0, false});
+    if (!sort_from_root(picture))
+        return false;
     MetricInfo metric = metric_of(picture);
     Boxes boxes = {0};
-    bool ok = sort_from_root(picture) && link_rows(picture, &boxes) &&
-              drawn_finish(reading, &boxes, metric, ROOT_FIRST);
+    bool ok = link_rows(picture, &boxes) && drawn_finish(reading, &boxes, metric, ROOT_FIRST);
     vec_free(&boxes);
     drawn_warn_pruned(reading, "For exact figures, give the stacks that it was drawn from "
                                "(py-spy --format raw, rbspy --format collapsed).");

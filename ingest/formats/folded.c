@@ -3,10 +3,6 @@
 #include "base/number.h"
 #include "formats/parts.h"
 
-/* Whole weights whose mean for a stack reaches this are periods: no profiler takes so many samples,
- * and perf's shortest usual period is 250,000 ns. */
-#define PERIOD_SIZE 100000
-
 #define MOST_COLUMNS 2
 
 typedef struct {

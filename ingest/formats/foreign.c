@@ -156,6 +156,8 @@ static const Foreign kinds[] = {
      "Java thread dumps; convert them with: stackcollapse-jstack.pl {} > {}.folded"},
     {MAGIC("<!DOCTYPE html>"), is_call_tree_page, LANE_PROFILE,
      "async-profiler's call tree page; record with -o jfr, -o collapsed or -o flamegraph"},
+    {MAGIC("Tracing blocked "), NULL, LANE_PROFILE,
+     "stacks from bcc's offwaketime or wakeuptime; run it again with -f"},
     {MAGIC("DTiJ"), is_binary, LANE_NONE,
      "JIT symbols for perf; merge them with: perf inject --jit -i perf.data -o jit.data"},
     {MAGIC(""), is_perf_map, LANE_NONE, "JIT symbols, which perf script reads from /tmp"},

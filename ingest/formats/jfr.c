@@ -313,6 +313,7 @@ static bool read_chunks(Jfr *jfr)
             checked_add(&span.end, header->duration_ns))
             vec_push(&jfr->spans, span);
     }
+    reading->cut_off = !header->is_finished;
     return true;
 }
 

@@ -26,10 +26,14 @@ static bool has_number(const JfrEvent *event, JfrField field)
     return event->present >> field & 1;
 }
 
-static void count_stack(JfrRecording *recording, JfrStack stack)
+static void count_stack(JfrRecording *recording, uint32_t metric, JfrStack stack)
 {
+    if (metric == recording->depths.len)
+        vec_push(&recording->depths, (JfrDepths){0});
     if (stack.depth == 0)
         return;
+    recording->depths.at[metric].stacks++;
+    recording->depths.at[metric].cut += stack.cut != JFR_WHOLE;
     recording->stacks++;
     recording->cuts[stack.cut]++;
     if (stack.depth > recording->deepest) {
@@ -56,7 +60,7 @@ static bool add_as(JfrRecording *recording, const JfrEvent *event, const JfrKind
                                                            .counted = true,
                                                            .traced = kind->weight == JFR_DURATION});
     int64_t time = has_number(event, JFR_START_TIME) ? event->numbers[JFR_START_TIME] : NO_TIME;
-    count_stack(recording, event->stack);
+    count_stack(recording, metric, event->stack);
     return builder_add(
         builder, metric,
         (Sample){event->stack.id, event->labels, time, weight, is_count ? weight : 1});
@@ -276,27 +280,36 @@ static bool was_cut_in_print(const JfrRecording *recording)
             (recording->at_deepest >= crowd && recording->at_deepest > recording->stacks / 4));
 }
 
-static void add_depth_caveat(const JfrRecording *recording)
+static void add_depth_caveats(const JfrRecording *recording)
 {
-    Artifact *artifact = recording->reading->artifact;
-    uint64_t by_jvm = recording->cuts[JFR_CUT_BY_JVM];
-    uint64_t by_either = recording->cuts[JFR_CUT_BY_EITHER];
-    if (was_cut_in_print(recording))
-        artifact_caveat(artifact, "truncated-stacks",
+    Reading *reading = recording->reading;
+    if (was_cut_in_print(recording)) {
+        artifact_caveat(reading->artifact, "truncated-stacks",
                         "jfr print kept at most %u frame%s of each stack, so callers are missing "
                         "and only self figures are right. Print again with " EVERY_FRAME
                         ", or give flamecite the .jfr file itself.",
                         recording->deepest, plural(recording->deepest));
-    else if (by_jvm + by_either > 0)
-        artifact_caveat(artifact, "truncated-stacks",
-                        "%s of %s stacks were too deep and lost their outermost frames, so those "
-                        "callers' totals are too low. %s %s.",
-                        spell_count((double)(by_jvm + by_either)).text,
-                        spell_count((double)recording->stacks).text,
-                        by_either ? "Print again with " EVERY_FRAME "; if that is not enough, "
-                                    "record with"
-                                  : "Record with",
+        return;
+    }
+    Buf counts = {0};
+    for (size_t i = 0; i < recording->depths.len; i++) {
+        JfrDepths depths = recording->depths.at[i];
+        if (depths.cut > 0)
+            buf_printf(&counts, "%s%s of %s in %.*s", counts.len ? ", " : "",
+                       spell_count((double)depths.cut).text,
+                       spell_count((double)depths.stacks).text,
+                       STR_ARG(reading->builder->profile.metrics.at[i].info.name));
+    }
+    if (counts.len > 0)
+        artifact_caveat(reading->artifact, "truncated-stacks",
+                        "Deep stacks lost their outermost frames (%s), so those callers' totals "
+                        "are too low. %s %s.",
+                        buf_c_str(&counts),
+                        recording->cuts[JFR_CUT_BY_EITHER] > 0
+                            ? "Print again with " EVERY_FRAME "; if that is not enough, record with"
+                            : "Record with",
                         recording->is_async_profiler ? "a larger -j" : DEEPER_STACKS);
+    vec_free(&counts);
 }
 
 static bool settle(JfrRecording *recording)
@@ -304,18 +317,20 @@ static bool settle(JfrRecording *recording)
     Reading *reading = recording->reading;
     Artifact *artifact = reading->artifact;
     if (reading->builder->profile.metrics.len == 0 && recording->collectors.len == 0)
-        return fail_file(reading,
-                         "%s no CPU, allocation, lock or GC events; record with settings=profile "
-                         "while the program is busy, and keep " EXECUTION_SAMPLE,
-                         reading->cut_off ? "the recording is cut off, and what is left holds"
-                                          : "the recording holds");
+        return fail_file(
+            reading, "%s",
+            reading->cut_off
+                ? "the recording is cut off before its first whole sample; copy it again once it "
+                  "has ended"
+                : "the recording holds no CPU, allocation, lock or GC events; record with "
+                  "settings=profile while the program is busy, and print " EXECUTION_SAMPLE);
     artifact_skip(artifact, (Skipped){STR("events of other types"), recording->unused, 0, true});
+    add_depth_caveats(recording);
     settle_metrics(recording);
     /* Under async-profiler's --jfrsync, the JVM states a period but takes no samples. */
     if (!recording->is_async_profiler)
         set_detail(recording, "interval", "", buf_str(&recording->period));
     add_tables(recording);
-    add_depth_caveat(recording);
     if (recording->is_rounded)
         artifact_caveat(artifact, "rounded-weights",
                         "jfr print rounded each size and duration to a few digits; sample counts "
@@ -335,6 +350,7 @@ bool jfr_finish(JfrRecording *recording, bool ok)
     table_free(&recording->pauses);
     names_free(&recording->collector_names);
     vec_free(&recording->collectors);
+    vec_free(&recording->depths);
     vec_free(&recording->period);
     vec_free(&recording->name);
     return ok;

@@ -88,6 +88,10 @@ typedef struct {
     int64_t total_ns, longest_ns;
 } JfrCollector;
 
+typedef struct {
+    uint64_t stacks, cut;
+} JfrDepths;
+
 /* Start with `{.reading = reading}`. */
 typedef struct {
     Reading *reading;
@@ -96,6 +100,7 @@ typedef struct {
     uint64_t unused;  /* events of other types; readers count them here */
 
     uint64_t stacks, cuts[JFR_CUT_BY_EITHER + 1];
+    VEC(JfrDepths) depths; /* for each metric */
     uint32_t deepest;
     uint64_t at_deepest;
     uint64_t losses;

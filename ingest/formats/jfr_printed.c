@@ -1,6 +1,9 @@
 #include "formats/jfr_printed.h"
 
+#include <stdio.h>
+
 #include "base/number.h"
+#include "base/timestamp.h"
 
 #define SECOND_NS INT64_C(1000000000)
 
@@ -46,7 +49,8 @@ static bool parse_amounts(Str text, const Unit *units, int64_t *total)
     return round_to_i64(sum, total);
 }
 
-bool jfr_parse_span(Str text, int64_t *nanoseconds)
+/* "21.8 ms", "1 m 5 s" or "PT1M5.2S". */
+static bool parse_span(Str text, int64_t *nanoseconds)
 {
     static const Unit plain[] = {
         {"ns", 1},
@@ -64,7 +68,8 @@ bool jfr_parse_span(Str text, int64_t *nanoseconds)
     return parse_amounts(text, is_iso ? iso : plain, nanoseconds);
 }
 
-bool jfr_parse_size(Str text, int64_t *bytes)
+/* "16.5 MB", where a kB is 1024 bytes, or "512 bytes". */
+static bool parse_size(Str text, int64_t *bytes)
 {
     static const Unit units[] = {
         {"byte", 1},
@@ -79,59 +84,81 @@ bool jfr_parse_size(Str text, int64_t *bytes)
     return parse_amounts(text, units, bytes);
 }
 
-/* Takes `before` and then exactly `width` digits. */
-static bool take_part(Str *rest, const char *before, size_t width, int64_t *part)
-{
-    Str after = *rest;
-    Str digits = str_eat(&after, before) ? str_take_while(&after, is_digit) : STR("");
-    if (digits.len != width)
-        return false;
-    *rest = after;
-    return parse_i64(digits, part);
-}
-
-/* Counts from 1970, in years that start in March so that a leap day comes last. */
-static bool take_date(Str *rest, const char *before, int64_t *days)
-{
-    const int64_t days_to_1970 = 719468;
-    int64_t year, month, day;
-    if (!take_part(rest, before, 4, &year) || !take_part(rest, "-", 2, &month) ||
-        !take_part(rest, "-", 2, &day))
-        return false;
-    year -= month <= 2;
-    *days = year * 365 + year / 4 - year / 100 + year / 400 + (153 * ((month + 9) % 12) + 2) / 5 +
-            day - 1 - days_to_1970;
-    return true;
-}
-
+/* Java leaves out seconds that are zero, and the text form puts any date last. */
 static bool parse_time(Str text, int64_t *nanoseconds)
 {
-    int64_t days = 0, hour, minute, second = 0, fraction = 0, zone_hour = 0, zone_minute = 0;
-    bool is_iso = take_date(&text, "", &days);
-    if (!take_part(&text, is_iso ? "T" : "", 2, &hour) || !take_part(&text, ":", 2, &minute))
-        return false;
-    take_part(&text, ":", 2, &second);
-    if (str_eat(&text, ".")) {
-        Str digits = str_head(str_take_while(&text, is_digit), 9);
-        if (!parse_scaled(digits, 9 - (int)digits.len, &fraction))
-            return false;
+    Str date = STR("1970-01-01");
+    if (str_eat_end(&text, ")")) {
+        date = str_take_last_word(&text);
+        str_eat(&date, "(");
+    } else if (str_has(text, "T")) {
+        date = str_take(&text, 'T');
     }
-    bool is_west = str_starts(text, "-");
-    if (take_part(&text, is_west ? "-" : "+", 2, &zone_hour))
-        take_part(&text, ":", 2, &zone_minute);
-    take_date(&text, " (", &days);
-    minute += (days * 24 + hour) * 60 + (zone_hour * 60 + zone_minute) * (is_west ? 1 : -1);
-    *nanoseconds = minute * 60 + second;
-    return checked_multiply(nanoseconds, SECOND_NS) && checked_add(nanoseconds, fraction);
+    Str minute = str_head(str_trim(text), 5);
+    Str rest = str_from(str_trim(text), minute.len);
+    char whole[256];
+    snprintf(whole, sizeof whole, "%.*sT%.*s%s%.*s", STR_BRIEF(date), STR_BRIEF(minute),
+             str_starts(rest, ":") ? "" : ":00", STR_BRIEF(rest));
+    Timestamp time;
+    if (!parse_timestamp(str_of(whole), &time))
+        return false;
+    *nanoseconds = time.seconds;
+    return checked_multiply(nanoseconds, SECOND_NS) && checked_add(nanoseconds, time.nanoseconds);
 }
 
 void jfr_parse_number(JfrEvent *event, JfrField field, Str text)
 {
     int64_t number;
-    bool ok = field == JFR_START_TIME ? parse_time(text, &number)
-              : field < JFR_END_OF_TIMES
-                  ? jfr_parse_span(text, &number)
-                  : parse_i64(text, &number) || jfr_parse_size(text, &number);
+    bool ok = field == JFR_START_TIME    ? parse_time(text, &number)
+              : field < JFR_END_OF_TIMES ? parse_span(text, &number)
+                                         : parse_i64(text, &number) || parse_size(text, &number);
     if (ok)
         jfr_set_number(event, field, number);
+}
+
+/* "1,601", or "1.601" where the decimal sign is a comma. */
+static bool parse_count(Str text, bool decimal_comma, double *number)
+{
+    char digits[40];
+    size_t len = 0;
+    if (text.len > sizeof digits)
+        return false;
+    for (size_t i = 0; i < text.len; i++) {
+        char c = text.ptr[i];
+        if (!is_digit(c) && c != '.' && c != ',' && c != '-')
+            return false;
+        if (c != (decimal_comma ? '.' : ','))
+            digits[len++] = (char)(c == ',' ? '.' : c);
+    }
+    return parse_double((Str){digits, len}, number);
+}
+
+const char *jfr_parse_cell(Str text, bool decimal_comma, double *number)
+{
+    int64_t amount;
+    if (parse_span(text, &amount)) {
+        *number = (double)amount / 1e6;
+        return UNIT_MILLISECONDS;
+    }
+    if (parse_size(text, &amount)) {
+        *number = (double)amount;
+        return UNIT_BYTES;
+    }
+    const char *unit = str_eat_end(&text, "%") ? UNIT_PERCENT : UNIT_COUNT;
+    return parse_count(text, decimal_comma, number) ? unit : NULL;
+}
+
+/* Percentages, sizes and times are never grouped, so a comma in one is the decimal sign. */
+bool jfr_has_decimal_comma(Str text)
+{
+    for (size_t at; (at = str_find_char(text, ',')) != STR_NOWHERE;) {
+        bool follows_digit = at > 0 && is_digit(text.ptr[at - 1]);
+        text = str_from(text, at + 1);
+        size_t places = str_take_while(&text, is_digit).len;
+        if (follows_digit && places > 0 && places < 3 &&
+            (str_starts(text, "%") || str_starts(text, " ms") || str_starts(text, " MB") ||
+             str_starts(text, " kB") || str_starts(text, " s")))
+            return true;
+    }
+    return false;
 }

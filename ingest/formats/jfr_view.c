@@ -75,39 +75,6 @@ static bool find_view(Str text, View *view)
     return false;
 }
 
-/* "1,601", or "1.601" where the decimal sign is a comma. */
-static bool parse_count(const Views *views, Str text, double *number)
-{
-    char digits[40];
-    size_t len = 0;
-    if (text.len > sizeof digits)
-        return false;
-    for (size_t i = 0; i < text.len; i++) {
-        char c = text.ptr[i];
-        if (!is_digit(c) && c != '.' && c != ',' && c != '-')
-            return false;
-        if (c != (views->decimal_comma ? '.' : ','))
-            digits[len++] = (char)(c == ',' ? '.' : c);
-    }
-    return parse_double((Str){digits, len}, number);
-}
-
-/* Gives the unit of a printed value, or NULL if it is text. */
-static const char *parse_value(const Views *views, Str text, double *number)
-{
-    int64_t amount;
-    if (jfr_parse_span(text, &amount)) {
-        *number = (double)amount / 1e6;
-        return UNIT_MILLISECONDS;
-    }
-    if (jfr_parse_size(text, &amount)) {
-        *number = (double)amount;
-        return UNIT_BYTES;
-    }
-    const char *unit = str_eat_end(&text, "%") ? UNIT_PERCENT : UNIT_COUNT;
-    return parse_count(views, text, number) ? unit : NULL;
-}
-
 static bool is_missing(Str text)
 {
     return text.len == 0 || str_is(text, "N/A");
@@ -122,7 +89,7 @@ static void settle_column(const Views *views, Table *table, size_t column)
         Str text = table_cell(table, row, column)->text;
         if (is_missing(text))
             continue;
-        const char *unit = parse_value(views, text, &number);
+        const char *unit = jfr_parse_cell(text, views->decimal_comma, &number);
         if (!unit || (shared && strcmp(unit, shared) != 0))
             return;
         shared = unit;
@@ -130,7 +97,8 @@ static void settle_column(const Views *views, Table *table, size_t column)
     table->columns.at[column].unit = str_of(shared);
     for (size_t row = 0; shared && row < table_rows(table); row++) {
         Cell *cell = table_cell(table, row, column);
-        *cell = (Cell){parse_value(views, cell->text, &number) ? number : NAN, STR("")};
+        *cell = (Cell){jfr_parse_cell(cell->text, views->decimal_comma, &number) ? number : NAN,
+                       STR("")};
     }
 }
 
@@ -187,12 +155,12 @@ static void find_marker(const Views *views, Row *row)
     double number;
     row->marker = 0;
     while (row->marker < row->count &&
-           !parse_value(views, buf_str(&row->texts[row->marker]), &number))
+           !jfr_parse_cell(buf_str(&row->texts[row->marker]), views->decimal_comma, &number))
         row->marker++;
 }
 
-/* Lines are padded to the table's width. An editor may trim them, but never within a cell that
- * is set to the right; a prompt below the table has text where the columns have their gaps. */
+/* Lines are padded to the table's width, though an editor may trim the last cells. A prompt below
+ * the table is too short, or has text where the columns have their gaps. */
 static bool fits(const Row *row, Str line)
 {
     for (size_t i = 0; i + 1 < row->count; i++) {
@@ -297,14 +265,15 @@ static bool read_form(Views *views, Table *table)
     for (size_t i = 0; i < COUNT_OF(units); i++) {
         bool occurs = false;
         for (Views ahead = *views; !occurs && take_entry(&ahead, &label, &value);)
-            occurs = str_equal(str_of(parse_value(views, value, &number)), str_of(units[i]));
+            occurs = str_equal(str_of(jfr_parse_cell(value, views->decimal_comma, &number)),
+                               str_of(units[i]));
         if (occurs)
             vec_push(&table->columns, (Column){str_of(names[i]), str_of(units[i])});
     }
     while (take_entry(views, &label, &value)) {
         if (!has_room(views, table->columns.len))
             return false;
-        const char *unit = parse_value(views, value, &number);
+        const char *unit = jfr_parse_cell(value, views->decimal_comma, &number);
         vec_push(&table->cells, (Cell){NAN, artifact_keep(artifact, label)});
         for (size_t i = 1; i < table->columns.len; i++) {
             bool is_its = str_equal(table->columns.at[i].unit, str_of(unit));
@@ -346,27 +315,12 @@ static bool read_view(Views *views, const View *view)
     return true;
 }
 
-/* Percentages, sizes and times are never grouped, so a comma in one is the decimal sign. */
-static bool has_decimal_comma(Str text)
-{
-    for (size_t at; (at = str_find_char(text, ',')) != STR_NOWHERE;) {
-        bool follows_digit = at > 0 && is_digit(text.ptr[at - 1]);
-        text = str_from(text, at + 1);
-        size_t places = str_take_while(&text, is_digit).len;
-        if (follows_digit && places > 0 && places < 3 &&
-            (str_starts(text, "%") || str_starts(text, " ms") || str_starts(text, " MB") ||
-             str_starts(text, " kB") || str_starts(text, " s")))
-            return true;
-    }
-    return false;
-}
-
 static bool read_jfr_view(Reading *reading)
 {
     Views views = {.reading = reading};
     if (!input_rest(reading->in, LIMIT_DOCUMENT, "jfr view's output", &views.rest, reading->err))
         return false;
-    views.decimal_comma = has_decimal_comma(views.rest);
+    views.decimal_comma = jfr_has_decimal_comma(views.rest);
     Str nothing_found = STR("");
     while (views.rest.len > 0) {
         View view;

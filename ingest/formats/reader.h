@@ -10,6 +10,10 @@
 /* How much of a file a sniffer sees, at the most. */
 #define SNIFF_BYTES ((size_t)128 << 10)
 
+/* Whole weights whose mean for a stack reaches this are periods: no profiler takes so many samples,
+ * and perf's shortest usual period is 250,000 ns. */
+#define PERIOD_SIZE 100000
+
 typedef enum {
     MATCH_NO,
     MATCH_MAYBE, /* used only when no other reader is sure */
