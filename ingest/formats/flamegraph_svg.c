@@ -218,7 +218,7 @@ static MetricInfo metric_of(const Picture *picture)
         return (MetricInfo){.name = unit, .unit = unit};
     int64_t total = picture->rectangles.at[0].weight;
     if (total / (int64_t)picture->rectangles.len >= PERIOD_SIZE)
-        return (MetricInfo){.name = STR("weight"), .unit = STR("")};
+        return (MetricInfo){.name = STR("samples"), .unit = STR("")};
     return (MetricInfo){
         .name = STR("samples"), .unit = STR(UNIT_SAMPLES), .counted = true, .guessed = true};
 }

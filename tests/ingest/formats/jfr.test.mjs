@@ -157,6 +157,16 @@ test("XML says how deep a stack was, so any cut in printing is known", () => {
   assert.match(caveat(artifact(file(cut)), "truncated-stacks"), /--stack-depth/);
 });
 
+test("stacks that the JVM cut are counted for their own metric", () => {
+  const printed = inflated("jfr-print/jdk17.json.gz").toString();
+  const at = printed.indexOf(`"jdk.ExecutionSample"`);
+  const cut = printed.slice(0, at) + printed.slice(at).replace(/(?<="truncated": )false/, "true");
+  assert.match(
+    caveat(artifact(file(cut)), "truncated-stacks"),
+    /\(1 of 18 in jdk\.ExecutionSample\).*stackdepth=/,
+  );
+});
+
 test("a recording with nothing to show names the setting to record with", () => {
   refused(["inspect", file(`{"recording": {"events": []}}`)], /settings=profile/);
 });
