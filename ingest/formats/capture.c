@@ -45,7 +45,10 @@ static const Reader *detect_text(Reading *reading, const Reader *forced)
     Str head = head_of(in);
     const Reader *reader = forced;
     for (size_t above = 0; above <= MOST_BANNER_LINES && head.len > 0; above++) {
-        if (!next_line_is_blank(head) && best_reader(head, false, forced, &reader) != MATCH_NO) {
+        const Reader *best = NULL;
+        Match match = next_line_is_blank(head) ? MATCH_NO : best_reader(head, false, forced, &best);
+        if (match > (above == 0 ? MATCH_NO : MATCH_FAINT)) {
+            reader = best;
             for (Str line; above-- > 0 && input_line(in, &line);)
                 if (str_trim(line).len > 0)
                     skip_harmless(reading, "lines above the capture");

@@ -188,7 +188,7 @@ static bool read_folded_diff(Reading *reading)
 /* How many lines at the start of a file are stacks with one weight, and with two. */
 typedef struct {
     size_t lines, one, two;
-    bool has_semicolon, has_space;
+    bool has_semicolon, has_prose;
 } Census;
 
 static Census take_census(Str head)
@@ -209,7 +209,7 @@ static Census take_census(Str head)
         census.one++;
         census.two += take_weights(&line, &weight, 1);
         census.has_semicolon |= str_has(line, ";") && !str_has(str_head(line, 80), "; ");
-        census.has_space |= str_has(line, " ") && !str_has(line, ".");
+        census.has_prose |= str_ends(line, ":") || (str_has(line, " ") && !str_ends(line, ")"));
     }
     return census;
 }
@@ -225,18 +225,18 @@ static Match sniff_folded(Str head)
     if (is_stack && first.len + 4096 > SNIFF_BYTES)
         return MATCH_MAYBE;
     Census census = take_census(head);
-    bool is_folded = census.has_semicolon ? census.one * 2 >= census.lines
-                                          : census.one == census.lines && !census.has_space;
-    return census.one > 0 && is_folded ? MATCH_MAYBE : MATCH_NO;
+    if (census.has_semicolon)
+        return census.one * 2 >= census.lines ? MATCH_MAYBE : MATCH_NO;
+    return census.one > 0 && census.one == census.lines && !census.has_prose ? MATCH_FAINT
+                                                                             : MATCH_NO;
 }
 
 /* A name can end in a number, so every line must have two. */
 static Match sniff_folded_diff(Str head)
 {
-    if (sniff_folded(head) == MATCH_NO)
-        return MATCH_NO;
-    Census census = take_census(head);
-    return census.two > 0 && census.two == census.one ? MATCH_MAYBE : MATCH_NO;
+    Match match = sniff_folded(head);
+    Census census = match == MATCH_NO ? (Census){0} : take_census(head);
+    return census.two > 0 && census.two == census.one ? match : MATCH_NO;
 }
 
 const Reader folded_reader = {

@@ -9,15 +9,17 @@ typedef struct {
     uint32_t metric; /* of the previous sample */
 } PerfState;
 
-/* Frames are indented by a tab, unless an editor has changed that. Source lines, and the headers of
- * samples without call stacks, are indented by spaces. */
+/* Frames are indented by a tab, unless an editor has changed or removed that. Source lines, and the
+ * headers of samples without call stacks, are indented by spaces. */
 static bool continues_sample(Str line)
 {
     PerfHeader header;
-    if (line.len == 0 || !is_space(line.ptr[0]) ||
-        (is_space(line.ptr[line.len - 1]) && str_trim_right(line).len == 0))
+    if (line.len == 0 || (is_space(line.ptr[line.len - 1]) && str_trim_right(line).len == 0))
         return false;
-    return line.ptr[0] == '\t' || !perf_parse_header(line, &header);
+    if (line.ptr[0] == '\t')
+        return true;
+    return (is_space(line.ptr[0]) || (str_ends(line, ")") && perf_is_frame(line))) &&
+           !perf_parse_header(line, &header);
 }
 
 static size_t cut(Str text)

@@ -16,6 +16,7 @@
 
 typedef enum {
     MATCH_NO,
+    MATCH_FAINT, /* the end of any note might look so; it counts only from the first line */
     MATCH_MAYBE, /* used only when no other reader is sure */
     MATCH_YES,
 } Match;

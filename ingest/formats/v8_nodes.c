@@ -26,11 +26,14 @@ static uint32_t frame_of(V8Reader *reader, V8CallFrame *call)
     uint32_t frame = memo_get(&reader->frames, key);
     if (frame != NO_ID)
         return frame;
-    frame = builder_frame(reader->builder, (FrameInfo){.name = {call->name.at, name_len},
-                                                       .file = buf_str(&call->url),
-                                                       .start_line = call->line,
-                                                       .start_column = call->column,
-                                                       .flags = call->line ? FUNCTION_JIT : 0});
+    frame =
+        builder_frame(reader->builder, (FrameInfo){.name = {call->name.at, name_len},
+                                                   .file = buf_str(&call->url),
+                                                   .start_line = call->line,
+                                                   .start_column = call->column,
+                                                   .flags = call->line      ? FUNCTION_JIT
+                                                            : call->url.len ? 0
+                                                                            : FUNCTION_RUNTIME});
     memo_put(&reader->frames, key, frame);
     return frame;
 }

@@ -1,9 +1,8 @@
 #include "model/identity.h"
 
-#include <libiberty/demangle.h>
-
 #include "base/number.h"
 #include "model/stacks.h"
+#include "model/symbol.h"
 
 #define UNKNOWN_NAME "[unknown]"
 
@@ -99,95 +98,6 @@ static void split_location(FrameInfo *frame)
     frame->line = line;
 }
 
-/* Compilers number the copies that they make: "parse.isra.0", "run.llvm.8812", "f [clone .cold]".
- */
-static Str without_clone_suffixes(Str name)
-{
-    static const char *const kinds[] = {".llvm", ".isra",     ".constprop", ".part",
-                                        ".cold", ".lto_priv", ".__uniq"};
-    name = str_head(name, str_find(name, STR(" [clone .")));
-    for (bool found = true; found;) {
-        Str rest = name;
-        bool numbered = str_take_end_while(&rest, is_hex).len > 0 && str_eat_end(&rest, ".");
-        found = false;
-        for (size_t i = 0; numbered && !found && i < COUNT_OF(kinds); i++)
-            found = str_eat_end(&rest, kinds[i]) && rest.len > 0;
-        if (found)
-            name = rest;
-    }
-    return name;
-}
-
-static void collect(const char *text, size_t len, void *buf)
-{
-    buf_add(buf, (Str){text, len});
-}
-
-/* Leaves out parameter lists, as perf does, so mangled and demangled captures agree. */
-static Str demangled(Str name, Buf *scratch)
-{
-    /* The demangler recurses, and its output can be exponential in the name's length. */
-    char mangled[1024];
-    Str symbol = str_starts(name, "__") ? str_from(name, 1) : name;
-    if ((!str_starts(symbol, "_Z") && !str_starts(symbol, "_R")) || symbol.len >= sizeof mangled)
-        return name;
-    memcpy(mangled, symbol.ptr, symbol.len);
-    mangled[symbol.len] = '\0';
-    if (rust_demangle_callback(mangled, DMGL_NO_OPTS, collect, scratch))
-        return buf_str(scratch);
-    scratch->len = 0;
-    if (cplus_demangle_v3_callback(mangled, DMGL_NO_OPTS, collect, scratch))
-        return buf_str(scratch);
-    return name;
-}
-
-static Str without_suffix_numbers(Str name)
-{
-    Str rest = name;
-    size_t digits = str_take_end_while(&rest, is_hex).len;
-    bool is_rust_hash = digits == 16 && str_eat_end(&rest, "::h");
-    bool is_offset = digits > 0 && !is_rust_hash && str_eat_end(&rest, "+0x");
-    return (is_rust_hash || is_offset) && rest.len > 0 ? rest : name;
-}
-
-/* Removes the number that may follow a generated class's stem: "$14/0x00007f", "12", "$$1a2b". */
-static void skip_generated_number(Str *rest)
-{
-    for (;;) {
-        Str after = *rest;
-        bool is_address = str_eat(&after, "/0x") || str_eat(&after, ".0x") ||
-                          str_eat(&after, "+0x") || str_eat(&after, "_0x") ||
-                          str_eat(&after, ":0x") || str_eat(&after, "$$");
-        if (!is_address && !str_eat(&after, "$") && !str_eat(&after, "/"))
-            str_eat(&after, ".");
-        if (str_take_while(&after, is_address ? is_hex : is_digit).len == 0)
-            return;
-        *rest = after;
-    }
-}
-
-/* Copies `name` to the end of `out` without the numbers of generated classes. */
-static void add_without_generated_numbers(Buf *out, Str name)
-{
-    static const char *const stems[] = {
-        "$$Lambda",       "$Proxy",         "LambdaForm$MH",       "LambdaForm$DMH",
-        "LambdaForm$BMH", "MethodAccessor", "ConstructorAccessor", "CGLIB",
-        "#<Class",        "#<Module",       "jdk.proxy",           "jdk/proxy",
-    };
-    while (name.len > 0) {
-        size_t first = name.len;
-        for (size_t i = 0; i < COUNT_OF(stems); i++) {
-            Str stem = str_of(stems[i]);
-            size_t at = str_find(str_head(name, first), stem);
-            if (at != STR_NOWHERE)
-                first = at + stem.len;
-        }
-        buf_add(out, str_head(name, first));
-        name = str_from(name, first);
-        skip_generated_number(&name);
-    }
-}
-
 static bool is_address(Str name)
 {
     return str_eat(&name, "0x") && str_all(name, is_hex);
@@ -213,10 +123,7 @@ static FrameInfo tidied(FrameInfo frame, Buf *scratch)
         split_location(&frame);
     if (is_address(frame.name))
         frame.name = STR(UNKNOWN_NAME);
-    Buf plain = {0};
-    Str name = without_clone_suffixes(without_suffix_numbers(frame.name));
-    add_without_generated_numbers(scratch, without_suffix_numbers(demangled(name, &plain)));
-    vec_free(&plain);
+    symbol_tidy(frame.name, scratch);
     frame.name = buf_str(scratch);
     return frame;
 }
