@@ -93,6 +93,7 @@ uint32_t own_caller(const View *view, const uint8_t *kinds, uint32_t function, R
     const CallTree *tree = &view->tree;
     size_t count = tree->trie.nodes.len;
     int64_t *weights = mem_new(int64_t, view->stacks->functions.len);
+    int64_t without = 0; /* the cost that has no own caller */
     /* For each node, the own function nearest above the outermost call, or else nearest to it. */
     uint32_t *nearest = ids_unset(count);
     bool *within = mem_new(bool, count);
@@ -100,14 +101,16 @@ uint32_t own_caller(const View *view, const uint8_t *kinds, uint32_t function, R
         uint32_t parent = call_tree_parent(tree, node), here = call_tree_function(tree, node);
         within[node] = within[parent] || here == function;
         nearest[node] = !within[node] && kinds[here] == CODE_OWN ? here : nearest[parent];
-        if (nearest[node] != NO_ID && (ranking == RANK_SELF ? here == function : within[node]))
-            weights[nearest[node]] += llabs(tree->self.at[node].weight);
+        if (ranking == RANK_SELF ? here == function : within[node])
+            *(nearest[node] == NO_ID ? &without : &weights[nearest[node]]) +=
+                llabs(tree->self.at[node].weight);
     }
     uint32_t best = NO_ID;
     for (uint32_t caller = 0; caller < view->stacks->functions.len; caller++)
-        if (weights[caller] > 0 && (best == NO_ID || weights[caller] > weights[best] ||
-                                    (weights[caller] == weights[best] &&
-                                     function_compare(view->stacks, caller, best) < 0)))
+        if (weights[caller] > 0 && weights[caller] >= without &&
+            (best == NO_ID || weights[caller] > weights[best] ||
+             (weights[caller] == weights[best] &&
+              function_compare(view->stacks, caller, best) < 0)))
             best = caller;
     free(within);
     free(nearest);

@@ -77,7 +77,7 @@ static void write_frame(Out *out, const Flame *flame, const FlameLayout *layout,
 {
     int height = flame->row_height ? flame->row_height : FLAME_ROW_HEIGHT;
     int font = flame->font_size ? flame->font_size : FLAME_FONT_SIZE;
-    int row = (int)box.depth - flame->without_root;
+    int row = (int)(box.depth - flame_first_depth(flame));
     out_html(out, "<svg");
     if (flame->paint)
         flame->paint(out, flame, box.node);

@@ -26,6 +26,7 @@ struct Flame {
     bool icicle;            /* the root is at the top */
     bool from_leaves;       /* `tree` is inverted */
     bool without_root;      /* leaves out the "all" row, as a sandwich does */
+    bool without_trunk;     /* also leaves out the next, which the other half of a sandwich shows */
     double min_width;       /* narrower frames are left out; a fraction, 0 for the usual */
     size_t max_boxes;       /* past it, the narrowest frames are left out; 0 for no ceiling */
     uint32_t max_depth;     /* deeper frames are left out; 0 for no ceiling */
@@ -46,6 +47,11 @@ typedef struct {
     int height;                /* pixels */
     bool too_narrow, too_deep; /* frames were left out */
 } FlameLayout;
+
+static inline uint32_t flame_first_depth(const Flame *flame)
+{
+    return (uint32_t)flame->without_root + flame->without_trunk;
+}
 
 /* Free the result with vec_free(&layout.boxes). */
 FlameLayout flame_layout(const Flame *flame);

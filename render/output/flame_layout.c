@@ -49,7 +49,7 @@ static void lay_out_tree(const Flame *flame, FlameLayout *layout)
         vec_push(&next_x, x);
         FlameBox box = {walk.node, walk.depth, x / whole, size / whole};
         walk.skip = !admits(flame, layout, box);
-        if (!walk.skip)
+        if (!walk.skip && box.depth >= flame_first_depth(flame))
             vec_push(&layout->boxes, box);
     }
     vec_free(&next_x);
@@ -127,7 +127,7 @@ FlameLayout flame_layout(const Flame *flame)
         layout.too_narrow = true;
     }
     vec_each (box, &layout.boxes)
-        layout.rows = MAX(layout.rows, box->depth + !flame->without_root);
+        layout.rows = MAX(layout.rows, box->depth + 1 - flame_first_depth(flame));
     layout.height = (int)layout.rows * (flame->row_height ? flame->row_height : FLAME_ROW_HEIGHT);
     return layout;
 }

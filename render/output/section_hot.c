@@ -160,11 +160,17 @@ static void draw_sandwich(Page *page, const View *view, uint32_t function, bool 
                    .max_boxes = is_small ? 5 : 14,
                    .max_depth = is_small ? 4 : 7};
     out_html(out, "<div class=\"sandwich\"><span>Callers</span>");
-    flame_write(out, &flame, "Callers");
+    flame.without_trunk = true;
+    if (sandwich.callers.trie.nodes.len > 2)
+        flame_write(out, &flame, "Callers");
+    else
+        out_html(out, "<span>none</span>");
     flame.tree = &sandwich.callees;
     flame.icicle = true;
-    out_html(out, "<span>Callees</span>");
-    flame_write(out, &flame, "Callees");
+    flame.without_trunk = false;
+    out_html(out, "<span class=\"lower\">%s</span>",
+             sandwich.callees.trie.nodes.len > 2 ? "Callees" : "");
+    flame_write(out, &flame, "The function and its callees");
     out_html(out, "</div>\n");
     sandwich_free(&sandwich);
 }
