@@ -133,7 +133,10 @@ static void write_method(const Listing *listing)
     out_html(out,
              "Times are the database’s own, without the round trip that each call also costs. ");
     if (listing->per_request)
-        out_html(out, "Calls are divided by %s.", buf_c_str(&divisor));
+        out_html(out,
+                 "Calls are divided by %s. That holds if the counters were reset just before the "
+                 "load and nothing else used the database.",
+                 buf_c_str(&divisor));
     else
         out_html(out, "<strong>Calls per request are unknown.</strong> %s", buf_c_str(&divisor));
     out_html(out, "</p>\n");

@@ -112,7 +112,7 @@ test("in a flat folder the profile joins the profiled run, which stays out of th
   const text = reportText(cwd);
   assert.match(text, /p95 latency is 25\.1 ms/);
   assert.match(text, /median of 3 runs/);
-  assert.match(text, /Divided by 401 requests in profiled\.json/);
+  assert.match(text, /request is divided by 401 requests in profiled\.json/);
 });
 
 test("statistics that span several runs are divided only by all that they cover", () => {
