@@ -58,3 +58,21 @@ Str take_glob(Str *list)
     str_take_while(list, separates_globs);
     return str_take_while(list, is_in_glob);
 }
+
+static bool is_separator(char c)
+{
+    return !is_letter(c) && !is_digit(c);
+}
+
+Str take_name_word(Str *rest)
+{
+    str_take_while(rest, is_separator);
+    if (str_eat(rest, "k6"))
+        return STR("k6");
+    Str word = str_take_while(rest, is_letter);
+    if (word.len == 0)
+        word = str_take_while(rest, is_digit);
+    while (word.len > 1 && word.ptr[0] == '0')
+        word = str_from(word, 1);
+    return word;
+}

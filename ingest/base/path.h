@@ -17,3 +17,6 @@ bool path_matches(Str path, Str glob);
 
 /* Takes the next glob from a list that commas or spaces separate; empty at the end. */
 Str take_glob(Str *list);
+
+/* Takes the next run of letters, or of digits without its leading zeros; "k6" is one word. */
+Str take_name_word(Str *rest);

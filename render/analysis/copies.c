@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "analysis/conditions.h"
 #include "base/map.h"
 #include "base/names.h"
 #include "base/number.h"
@@ -22,12 +23,9 @@ static bool both_state_otherwise(const Artifact *a, const Artifact *b, const cha
 /* Files that the user has put in different groups are never blended, so each may count. */
 static bool stated_apart(const Artifact *a, const Artifact *b)
 {
-    static const char *const keys[] = {"group", "commit",  "build",
-                                       "cache", "dataset", "environment"};
-    for (size_t i = 0; i < COUNT_OF(keys); i++)
-        if (both_state_otherwise(a, b, keys[i]))
-            return true;
-    return false;
+    Conditions first = stated_conditions(a);
+    Conditions second = stated_conditions(b);
+    return !conditions_agree(&first, &second);
 }
 
 static size_t stated_keys(const Artifact *artifact)

@@ -7,18 +7,6 @@
 #include "base/path.h"
 #include "base/sort.h"
 
-/* Names that no one gives to repeats. A word counts only when the paths hold its opposite too. */
-static const struct {
-    const char *word;
-    int contrast, rank;
-} contrasts[] = {
-    {"before", 0, -1},   {"baseline", 0, -1}, {"old", 0, -1},      {"after", 0, 1},
-    {"candidate", 0, 1}, {"new", 0, 1},       {"optimized", 0, 1}, {"optimised", 0, 1},
-    {"fixed", 0, 1},     {"cold", 1, -1},     {"warm", 1, 1},
-};
-
-enum { CONTRAST_COUNT = 2 };
-
 typedef struct {
     Artifact *artifact;
     Str folder, short_path; /* the latter without the folders that all files share */
@@ -28,7 +16,9 @@ typedef struct {
     uint32_t series;    /* equal for files that would be repeats of each other */
     Ids words;          /* of its name */
     Ids tag;            /* those of them that tell it from the rest of its series in its folder */
+    Ids numbers;        /* those of them that are numbers */
     bool alone;         /* no other file there could be its repeat */
+    bool has_rival;     /* but one would, if its conditions were the same */
     uint32_t run;       /* NO_ID until it has one */
 } File;
 
@@ -36,84 +26,7 @@ typedef struct {
     VEC(File) files;
     Names words, series, folders;
     PairedRuns *runs;
-    Arena *arena;
 } Pairing;
-
-const char *condition_key(Condition condition)
-{
-    static const char *const keys[] = {"group", "commit",  "build",
-                                       "cache", "dataset", "environment"};
-    return keys[condition];
-}
-
-bool conditions_agree(const Conditions *a, const Conditions *b)
-{
-    for (int i = 0; i < CONDITION_COUNT; i++)
-        if (a->of[i].len && b->of[i].len && !str_equal(a->of[i], b->of[i]))
-            return false;
-    return true;
-}
-
-int group_name_rank(Str name)
-{
-    for (size_t i = 0; i < COUNT_OF(contrasts); i++)
-        if (str_starts(name, contrasts[i].word))
-            return contrasts[i].rank;
-    return 0;
-}
-
-static bool is_separator(char c)
-{
-    return !is_letter(c) && !is_digit(c);
-}
-
-/* Takes the next run of letters, or of digits without its leading zeros. */
-static Str take_name_word(Str *rest)
-{
-    str_take_while(rest, is_separator);
-    if (str_eat(rest, "k6"))
-        return STR("k6");
-    Str word = str_take_while(rest, is_letter);
-    if (word.len == 0)
-        word = str_take_while(rest, is_digit);
-    while (word.len > 1 && word.ptr[0] == '0')
-        word = str_from(word, 1);
-    return word;
-}
-
-/* The row of the first word of a contrast in the file's path, or -1. */
-static int contrast_word(const File *file, int contrast)
-{
-    Str rest = file->short_path;
-    /* Heap profiles called "before" and "after" are the two ends of one run. */
-    vec_each (metric, &file->artifact->profile.metrics)
-        if (metric->info.snapshot)
-            rest = path_folder(rest);
-    for (Str word = take_name_word(&rest); word.len; word = take_name_word(&rest))
-        for (int i = 0; i < (int)COUNT_OF(contrasts); i++)
-            if (contrasts[i].contrast == contrast && str_is_caseless(word, contrasts[i].word) &&
-                !str_starts(rest, "-up"))
-                return i;
-    return -1;
-}
-
-static void name_groups_by_contrast(Pairing *pairing, int contrast)
-{
-    bool first = false;
-    bool second = false;
-    vec_each (file, &pairing->files) {
-        int row = contrast_word(file, contrast);
-        first |= row >= 0 && contrasts[row].rank < 0;
-        second |= row >= 0 && contrasts[row].rank > 0;
-    }
-    vec_each (file, &pairing->files) {
-        int row = first && second ? contrast_word(file, contrast) : -1;
-        Str *name = &file->conditions.of[CONDITION_GROUP];
-        if (row >= 0 && !provenance_find(&file->artifact->provenance, STR("group")))
-            *name = arena_printf(pairing->arena, "%.*s%s%s", STR_ARG(*name), name->len ? " " : "",
-                                 contrasts[row].word);
-    }
-}
 
 static uint32_t series_of(Pairing *pairing, const Artifact *artifact)
 {
@@ -141,7 +54,7 @@ static Str shared_folder(const Artifacts *artifacts)
     return shared;
 }
 
-static void add_file(Pairing *pairing, Artifact *artifact, Str shared)
+static void add_file(Pairing *pairing, Artifact *artifact, Str shared, Conditions conditions)
 {
     Str role = provenance_get(&artifact->provenance, "role");
     File file = {.artifact = artifact,
@@ -149,16 +62,18 @@ static void add_file(Pairing *pairing, Artifact *artifact, Str shared)
                  .short_path = str_from(artifact->path, shared.len),
                  .folder_id = names_intern(&pairing->folders, path_folder(artifact->path)),
                  .series = series_of(pairing, artifact),
+                 .conditions = conditions,
                  .run = NO_ID};
     if (str_is(role, "warmup"))
         file.role = ROLE_WARMUP;
     if (str_is(role, "profiled"))
         file.role = ROLE_PROFILED;
-    for (Condition i = 0; i < CONDITION_COUNT; i++)
-        file.conditions.of[i] = provenance_get(&artifact->provenance, condition_key(i));
     Str rest = path_stem(artifact->path);
-    for (Str word = take_name_word(&rest); word.len; word = take_name_word(&rest))
+    for (Str word = take_name_word(&rest); word.len; word = take_name_word(&rest)) {
         vec_push(&file.words, names_intern(&pairing->words, word));
+        if (is_digit(word.ptr[0]))
+            vec_push(&file.numbers, file.words.at[file.words.len - 1]);
+    }
     vec_push(&pairing->files, file);
 }
 
@@ -225,8 +140,10 @@ static void find_tag(const Files *folder, File *file)
     file->alone = true;
     for (size_t i = 0; i < folder->len && file->alone; i++) {
         const File *other = folder->at[i];
-        file->alone = other == file || other->series != file->series || other->role != file->role ||
-                      !conditions_agree(&other->conditions, &file->conditions);
+        if (other == file || other->series != file->series || other->role != file->role)
+            continue;
+        file->alone = !conditions_agree(&other->conditions, &file->conditions);
+        file->has_rival = true;
     }
 }
 
@@ -236,18 +153,23 @@ typedef enum { BY_DEFAULT, BY_NAME, BY_ROLE, BY_ELIMINATION, CLUE_COUNT } Clue;
 static bool fits(const File *file, const File *anchor, Clue clue)
 {
     bool is_profile = artifact_kind(file->artifact) == KIND_PROFILE;
+    bool alone = file->alone &&
+                 (!file->has_rival || conditions_within(&file->conditions, &anchor->conditions));
     switch (clue) {
     case BY_DEFAULT:
-        return file->alone;
+        return alone;
     case BY_NAME:
-        return file->tag.len ? is_within(&file->tag, &anchor->words)
-                             : file->words.len <= 4 && is_within(&anchor->tag, &file->words);
+        if (file->tag.len)
+            return is_within(&file->tag, &anchor->words);
+        /* cpu-2.prof goes with k6-2.json, but pgss-2-4.csv and CPU.20240102.2.prof do not. */
+        return is_within(&anchor->tag, &file->words) &&
+               (file->numbers.len == 0 || is_within(&file->numbers, &anchor->words));
     case BY_ROLE:
-        return file->alone && anchor->role != ROLE_MEASURED &&
+        return alone && anchor->role != ROLE_MEASURED &&
                (anchor->role == file->role || (is_profile && anchor->role == ROLE_PROFILED));
     default:
         /* Counters may well include the warm-up; a profile's duration shows when it does. */
-        return file->alone && is_profile && anchor->role != ROLE_WARMUP;
+        return alone && is_profile && anchor->role != ROLE_WARMUP;
     }
 }
 
@@ -362,12 +284,12 @@ static void pair_folders(Pairing *pairing)
 
 void pair_into_runs(const Artifacts *artifacts, PairedRuns *runs, Arena *arena)
 {
-    Pairing pairing = {.runs = runs, .arena = arena};
+    Pairing pairing = {.runs = runs};
     Str shared = shared_folder(artifacts);
-    vec_each (artifact, artifacts)
-        add_file(&pairing, *artifact, shared);
-    for (int contrast = 0; contrast < CONTRAST_COUNT; contrast++)
-        name_groups_by_contrast(&pairing, contrast);
+    Conditions *conditions = conditions_of_all(artifacts, shared.len, arena);
+    for (size_t i = 0; i < artifacts->len; i++)
+        add_file(&pairing, artifacts->at[i], shared, conditions[i]);
+    free(conditions);
     vec_each (file, &pairing.files)
         pair_by_stated_name(&pairing, file);
     pair_folders(&pairing);
@@ -375,6 +297,7 @@ void pair_into_runs(const Artifacts *artifacts, PairedRuns *runs, Arena *arena)
     vec_each (file, &pairing.files) {
         vec_free(&file->words);
         vec_free(&file->tag);
+        vec_free(&file->numbers);
     }
     vec_free(&pairing.files);
     names_free(&pairing.words);

@@ -48,10 +48,7 @@ static bool setups_agree(const LoadSetup *a, const LoadSetup *b)
 
 static bool conditions_equal(const Conditions *a, const Conditions *b)
 {
-    for (int i = 0; i < CONDITION_COUNT; i++)
-        if (!str_equal(a->of[i], b->of[i]))
-            return false;
-    return true;
+    return conditions_within(a, b) && conditions_within(b, a);
 }
 
 enum { MOST_UNKNOWNS = 3 };
@@ -89,20 +86,12 @@ static void add_to_draft(Drafts *drafts, const PairedRuns *runs, uint32_t id)
     vec_push(&found->runs, id);
 }
 
-static bool states_no_more_than(const Conditions *part, const Conditions *whole)
-{
-    for (int i = 0; i < CONDITION_COUNT; i++)
-        if (part->of[i].len && !str_equal(part->of[i], whole->of[i]))
-            return false;
-    return true;
-}
-
 /* The one group of load runs that a run without a load result can belong to, or NULL. */
 static Draft *only_host(const Drafts *drafts, const Conditions *conditions)
 {
     Draft *host = NULL;
     vec_each (draft, drafts) {
-        if (draft->setup.tool.len == 0 || !states_no_more_than(conditions, &draft->conditions))
+        if (draft->setup.tool.len == 0 || !conditions_within(conditions, &draft->conditions))
             continue;
         if (host)
             return NULL;

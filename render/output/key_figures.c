@@ -73,9 +73,7 @@ static void write_profile_figures(const Summary *summary)
     bool divided = !isnan(summary->cost.weight);
     begin_figure(out, measure.text, divided ? " per request" : "");
     if (divided)
-        out_html(out, "%s",
-                 is_count ? spell_number(summary->cost.weight / pow(10, view->metric.places)).text
-                          : spell_weight(&view->metric, summary->cost.weight).text);
+        out_html(out, "%s", spell_weight(&view->metric, summary->cost.weight).text);
     else
         summary_claim(summary, "sum", spell_weight(&view->metric, (double)view->whole.weight));
     begin_remark(out);

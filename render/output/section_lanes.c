@@ -60,13 +60,14 @@ static void write_load_lane(Page *page, const Group *group)
     size_t profiled = 0;
     bool failed = false;
     vec_each (run, &group->runs) {
-        bool counts = run_is_counted(group, run);
-        first = !first && counts ? run->load : first;
-        counted += counts;
-        profiled += run->load && !counts;
-        if (counts)
-            vec_each (threshold, &run->load->load->thresholds)
-                failed |= threshold->failed;
+        if (!run->load || !run_is_counted(group, run)) {
+            profiled += run->load != NULL;
+            continue;
+        }
+        first = first ? first : run->load;
+        counted++;
+        vec_each (threshold, &run->load->load->thresholds)
+            failed |= threshold->failed;
     }
     if (!first) {
         write_skipped(page, LANE_LOAD, "Load", "no load result",

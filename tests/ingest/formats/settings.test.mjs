@@ -27,7 +27,10 @@ test("a name beats a glob, then a folder, then [run], in whatever order they are
   const sections = ["k6.json", "*.json", "a/", "run"];
   for (const [index, strongest] of sections.entries()) {
     const ini = sections.slice(index).map((name) => `[${name}]\ncache = ${name}\n`);
-    assert.equal(cacheOf(folder({ "evidence.ini": ini.join(""), "a/k6.json": k6 }), "."), strongest);
+    assert.equal(
+      cacheOf(folder({ "evidence.ini": ini.join(""), "a/k6.json": k6 }), "."),
+      strongest,
+    );
   }
 });
 
@@ -48,7 +51,7 @@ test("evidence.ini may be saved from Windows, and named by a shell's wildcard", 
 
 test("a load tool's command and rate under [run] are not given to a profile", () => {
   const ini = "[run]\ncommand = k6 run load.js\nrate = 2,400/min\n";
-  const [cpu, load] = inspect(folder({ "evidence.ini": ini, "cpu.gz": profile, "k6": k6 }), ".");
+  const [cpu, load] = inspect(folder({ "evidence.ini": ini, "cpu.gz": profile, k6: k6 }), ".");
   assert.equal(load.target_rate, 40);
   assert.equal(cpu.provenance.command, undefined);
   assert.equal(cpu.provenance.rate, undefined);

@@ -164,6 +164,43 @@ TEST(statistics_beside_several_loads_have_no_divisor_until_covers_gives_one)
     free_folder(&folder);
 }
 
+TEST(a_name_or_a_lone_load_does_not_pair_statistics_that_could_be_anothers)
+{
+    Folder folder = new_folder();
+    add_load(&folder, "a/k6-1.json", 10);
+    add_load(&folder, "a/k6-2.json", 11);
+    Artifact *spanning = add_queries(&folder, "a/pgss-1-4.csv", 5);
+    add_load(&folder, "b/k6.json", 12);
+    Artifact *cumulative = add_queries(&folder, "b/pgss-after.csv", 9);
+    add_queries(&folder, "b/pgss-before.csv", 2);
+    regroup(&folder, 3);
+    vec_each (group, &folder.grouping.groups) {
+        assert_true(isnan(requests_for(group, spanning)));
+        assert_true(isnan(requests_for(group, cumulative)));
+    }
+    free_folder(&folder);
+}
+
+TEST(opposite_words_part_only_files_of_one_kind)
+{
+    Folder folder = new_folder();
+    add_load(&folder, "baseline.json", 10);
+    Artifact *queries = add_queries(&folder, "statements-after.csv", 5);
+    assert_near(requests_for(regroup(&folder, 1), queries), 1000, 0);
+    free_folder(&folder);
+}
+
+TEST(a_run_of_unknown_rate_joins_a_group_only_when_there_is_one)
+{
+    Folder folder = new_folder();
+    add_load(&folder, "a.json", 10);
+    add_load(&folder, "b.json", 20)->load->target_rate = 100;
+    expect_p95(regroup(&folder, 1), 2, 15);
+    add_load(&folder, "c.json", 30)->load->target_rate = 200;
+    expect_p95(regroup(&folder, 3), 1, 20);
+    free_folder(&folder);
+}
+
 TEST(covers_does_not_reach_into_a_sibling_folder_that_has_its_own_match)
 {
     Folder folder = new_folder();
