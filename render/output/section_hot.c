@@ -146,6 +146,14 @@ static void write_table(Hot *hot, Ranking ranking)
     vec_free(&listed);
 }
 
+static void explain_briefly(Out *out, const Flame *flame, uint32_t node)
+{
+    Str name = function_name(flame->view->stacks, call_tree_function(flame->tree, node));
+    Str kept = utf8_head(name, LONGEST_NAME / 2);
+    out_html(out, "%.*s%s\n%s", STR_ARG(kept), kept.len < name.len ? "…" : "",
+             spell_share(view_share(flame->view, flame->tree->total[node].weight)).text);
+}
+
 /* A sandwich that is folded away is drawn smaller, to keep the page small. */
 static void draw_sandwich(Page *page, const View *view, uint32_t function, bool is_small)
 {
@@ -156,8 +164,9 @@ static void draw_sandwich(Page *page, const View *view, uint32_t function, bool 
                    .tree = &sandwich.callers,
                    .kinds = page->kinds,
                    .without_root = true,
+                   .explain = explain_briefly,
                    .min_width = is_small ? 0.05 : 0.01,
-                   .max_boxes = is_small ? 5 : 14,
+                   .max_boxes = is_small ? 4 : 12,
                    .max_depth = is_small ? 4 : 7};
     out_html(out, "<div class=\"sandwich\"><span>Callers</span>");
     flame.without_trunk = true;
