@@ -156,13 +156,16 @@ static void add_event(Gatherer *gatherer)
         add_span(gatherer, phase.ptr[0]);
     else if (str_is(phase, "P") && str_is(name, "Profile"))
         open_profile(gatherer, profile_of(gatherer));
-    else if (str_is(phase, "P") && str_is(name, "ProfileChunk"))
+    else if (str_is(name, "ProfileChunk"))
         add_chunk(gatherer, profile_of(gatherer));
     else if (str_is(name, "CpuProfile") && event->samples.len > 0)
         add_whole_profile(gatherer);
     else if (str_is(phase, "M") && str_is(name, "thread_name"))
         thread_of(gatherer)->name =
             arena_copy(&gatherer->trace->arena, buf_str(&event->given_name));
+    else if (str_is(phase, "P") || event->samples.len > 0)
+        artifact_skip(gatherer->reading->artifact,
+                      (Skipped){.reason = STR("sample events of an unknown kind"), .count = 1});
     else if (!str_is(phase, "M") && phase.len > 0)
         artifact_skip(
             gatherer->reading->artifact,
