@@ -114,6 +114,13 @@ export function chartTree(view) {
       }
       return false;
     },
+    glimpse({ nodes, sources }) {
+      const calls = [];
+      for (let node = leaves[sources[0]]; node && node >= nodes[0]; node = shape.parent[node]) {
+        calls.push(shape.fn[node]);
+      }
+      return calls.reverse();
+    },
     times({ sources: [from, to] }) {
       const { step } = lanes[starts.indexOf(lastUpTo(starts, from))];
       return [from, to - 1].map((moment) => data.samples.time[rows[moment]] * step);

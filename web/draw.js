@@ -50,6 +50,8 @@ function frameElements(scene) {
   const trace = (classes, { x, y, width, height }) => {
     paths.set(classes, `${paths.get(classes) ?? ""}M${x} ${y}h${width}v${height}h${-width}z`);
   };
+  const paint = (/** @type {number} */ fn) =>
+    matches?.functions[fn] ? "match" : paintOf(view, state, fn);
   const labelled = [];
 
   for (const box of scene.layout.boxes) {
@@ -65,7 +67,7 @@ function frameElements(scene) {
       }
       continue;
     }
-    let classes = matches?.functions[branch.fn] ? "match" : paintOf(view, state, branch.fn);
+    let classes = paint(branch.fn);
     if (branch.depth < zoomed.depth || (matches && classes !== "match")) classes += " v-faded";
     if (branch.fn >= 0 && branch.fn === picked?.fn) trace("v-namesake", shape);
     const label =
@@ -76,6 +78,14 @@ function frameElements(scene) {
       labelled.push(svg("g", { class: `f ${classes}` }, svg("rect", shape), text));
     } else {
       trace(`f ${classes}`, shape);
+    }
+  }
+  for (const { row, x, width, calls } of scene.layout.glimpses) {
+    const paints = calls.map(paint);
+    for (let from = 0, to = 0; from < paints.length; from = to) {
+      while (paints[to] === paints[from]) to++;
+      const y = Math.min(rowTop(scene, row + from), rowTop(scene, row + to - 1));
+      trace(`f v-faded ${paints[from]}`, { x, y, width, height: (to - from) * ROW_HEIGHT - 1 });
     }
   }
   const shapes = [...paths].map(([classes, d]) => svg("path", { class: classes, d }));

@@ -1,6 +1,6 @@
 /** @file One picture of a tree, with its pointer and keyboard. */
 import { button, followDrag, html, svg } from "./dom.js";
-import { ROW_HEIGHT, drawScene, rowTop } from "./draw.js";
+import { ROW_HEIGHT, drawScene } from "./draw.js";
 import { layOut, moveSpan } from "./layout.js";
 import { spellCount } from "./spell.js";
 import { describeBranch, hideTip, showTip } from "./tooltip.js";
@@ -8,13 +8,14 @@ import { describeBranch, hideTip, showTip } from "./tooltip.js";
 /**
  * @typedef {import("./trees.js").Branch} Branch
  * @typedef {import("./draw.js").Scene} Scene
+ * @typedef {import("./layout.js").Box} Box
  * @typedef {{left: number, width: number}} Span fractions of the graph
  *
  * @typedef {object} FlameActions
  * @property {(branch: Branch) => void} open on a click or Enter
  * @property {(branch: Branch) => void} pick on an arrow key
  * @property {(rows: number) => void} deepen
- * @property {(span: Span) => void} [pan]
+ * @property {(span: Span) => void} pan
  *
  * @typedef {Omit<Scene, "sight" | "layout" | "rows"> & {span: Span?, rows: number}} Subject
  */
@@ -116,7 +117,7 @@ export class Flame {
   }
 
   deepen() {
-    if (this.scene) this.actions.deepen(this.scene.sight.rows * 2);
+    if (this.scene) this.actions.deepen(this.scene.sight.rows * 4);
   }
 
   /** @returns {Span} */
@@ -132,10 +133,12 @@ export class Flame {
     const bounds = this.picture.getBoundingClientRect();
     const scale = scene.sight.pixels / bounds.width;
     const x = (clientX - bounds.left) * scale;
-    const y = Math.floor(((clientY - bounds.top) * scale) / ROW_HEIGHT) * ROW_HEIGHT;
-    return scene.layout.boxes.find(
-      (box) => rowTop(scene, box.row) === y && x >= box.x && x < box.x + box.width,
-    );
+    const down = Math.floor(((clientY - bounds.top) * scale) / ROW_HEIGHT);
+    const row = scene.rises ? scene.rows - 1 - down : down;
+    const { boxes, glimpses } = scene.layout;
+    const reaches = (/** @type {Box} */ box) =>
+      box.row === row || (box.narrow && glimpses.length && box.row < row);
+    return boxes.find((box) => x >= box.x && x < box.x + box.width && reaches(box));
   }
 
   /** @param {PointerEvent} event */
@@ -151,30 +154,35 @@ export class Flame {
   /** @param {PointerEvent} press */
   press(press) {
     if (press.button || !this.scene?.sight.size) return;
-    const [from, width] = [this.span(), this.picture.clientWidth];
+    const { left, width } = this.picture.getBoundingClientRect();
+    const from = this.span();
     const move = (/** @type {PointerEvent} */ event) => {
-      if (from.width < 1)
-        this.actions.pan?.(moveSpan(from, (press.clientX - event.clientX) / width));
+      if (from.width < 1) this.actions.pan(moveSpan(from, (press.clientX - event.clientX) / width));
     };
     followDrag(press, move, (event, dragged) => {
       const box = !dragged && event.type === "pointerup" && this.boxAt(press);
-      if (box) this.click(box);
+      if (box) this.click(box, (press.clientX - left) / width);
     });
   }
 
-  /** @param {import("./layout.js").Box} box */
-  click({ branch, narrow }) {
+  /**
+   * Narrow frames are widened: to fill the picture, or about the pointer if they nearly do.
+   * @param {Box} box
+   * @param {number} anchor where the pointer is, as a fraction of the picture
+   */
+  click({ branch, narrow }, anchor) {
     const last = narrow?.at(-1) ?? branch;
     const whole = this.scene?.tree.root.size ?? 1;
-    if (last === branch || !this.actions.pan) this.actions.open(branch);
-    else
-      this.actions.pan({ left: branch.x / whole, width: (last.x + last.size - branch.x) / whole });
+    const run = { left: branch.x / whole, width: (last.x + last.size - branch.x) / whole };
+    const closer = moveSpan(this.span(), 0, 8, anchor);
+    if (last === branch) this.actions.open(branch);
+    else this.actions.pan(run.width < closer.width ? run : closer);
   }
 
   /** @param {WheelEvent} event a plain one is left to scroll the page */
   wheel(event) {
     const { pan } = this.actions;
-    if (!pan || !this.scene?.sight.size) return;
+    if (!this.scene?.sight.size) return;
     const { left, width } = this.picture.getBoundingClientRect();
     if (event.ctrlKey || event.metaKey) {
       const factor = Math.exp(-Math.max(-50, Math.min(event.deltaY, 50)) / 100);
@@ -191,7 +199,7 @@ export class Flame {
     if (!scene?.sight.size || event.ctrlKey || event.metaKey || event.altKey) return;
     const move = PAN_KEYS[event.key] ?? (event.shiftKey && PAN_KEYS[`Shift+${event.key}`]);
     const next = neighbour(scene, event.key);
-    if (move) actions.pan?.(moveSpan(this.span(), move[0], move[1]));
+    if (move) actions.pan(moveSpan(this.span(), move[0], move[1]));
     else if (next) actions.pick(next);
     else if (event.key === "Enter" || event.key === " ") actions.open(scene.picked ?? scene.zoomed);
     else return;

@@ -30,13 +30,14 @@ function cutToFit(text, room) {
   return text;
 }
 
+/** What qualifies "shop/cart.Add", "com.shop.Cart.add" and "shop::store::Cart::add". */
+const PACKAGE = /^[^( <[:]*\/|^[^( <[:.]*\.[^( <[:]*?\.(?=[A-Z])|^(\w+::)+(?=\w+(<|::))/;
+
 /**
- * A name that is too long first loses its package, as in render/output/flame.c: "com.shop.Cart.add"
- * becomes "Cart.add".
+ * A name that is too long first loses its package.
  * @param {string} name
  * @param {number} room in pixels
  */
 export function fitLabel(name, room) {
-  if (cutToFit(name, room) === name) return name;
-  return cutToFit(name.replace(/^[^( <[:]*\/|^[^( <[:.]*\.[^( <[:]*?\.(?=[A-Z])/, ""), room);
+  return cutToFit(name, room) === name ? name : cutToFit(name.replace(PACKAGE, ""), room);
 }

@@ -13,7 +13,10 @@
  * @property {number} pixels
  * @property {number} rows the most to draw
  *
- * @typedef {{boxes: Box[], rows: number, deeper: boolean}} Layout
+ * One sample that stands for a sliver of a chart, which else would be blank where it is busiest.
+ * @typedef {{row: number, x: number, width: number, calls: number[]}} Glimpse
+ *
+ * @typedef {{boxes: Box[], glimpses: Glimpse[], rows: number, deeper: boolean}} Layout
  */
 
 const NARROWEST_FRAME = 2;
@@ -26,7 +29,7 @@ const NARROWEST_FRAME = 2;
 export function layOut(tree, { top, left, size, pixels, rows }) {
   const scale = pixels / size;
   /** @type {Layout} */
-  const layout = { boxes: [], rows: 0, deeper: false };
+  const layout = { boxes: [], glimpses: [], rows: 0, deeper: false };
 
   /** @param {Branch[]} siblings @param {Branch[]} drawn */
   const place = (siblings, drawn) => {
@@ -51,11 +54,20 @@ export function layOut(tree, { top, left, size, pixels, rows }) {
   };
 
   for (let families = size > 0 ? [[top]] : []; families.length; layout.rows++) {
-    if (layout.rows >= rows) return { ...layout, deeper: true };
+    if ((layout.deeper = layout.rows >= rows)) break;
     /** @type {Branch[]} */
     const drawn = [];
     for (const siblings of families) place(siblings, drawn);
     families = drawn.map(tree.children).filter((children) => children.length);
+  }
+  for (const { row, x, width, narrow } of tree.glimpse ? layout.boxes : []) {
+    for (let at = 0; narrow && at + 1 <= width; at += NARROWEST_FRAME) {
+      const calls = tree.glimpse?.(narrow[Math.floor((narrow.length * at) / width)]) ?? [];
+      layout.deeper ||= row + calls.length > rows;
+      calls.splice(rows - row);
+      layout.rows = Math.max(layout.rows, row + calls.length);
+      layout.glimpses.push({ row, x: x + at, width: Math.min(NARROWEST_FRAME, width - at), calls });
+    }
   }
   return layout;
 }

@@ -7,6 +7,7 @@ import { html, isTyping } from "./dom.js";
 import { Graph } from "./graph.js";
 import { runShortcut } from "./help.js";
 import { Journal } from "./history.js";
+import { matchFunctions } from "./search.js";
 import { changedFields, parseState } from "./state.js";
 
 /** @param {Graph} graph starts the names of its fields in the fragment */
@@ -119,6 +120,8 @@ async function start() {
   const shared = graphs.find((graph) => graph.state !== graph.first);
   if (isFresh) (shared?.figure ?? document.querySelector(":target"))?.scrollIntoView();
   document.documentElement.dataset.viewer = "ready";
+  // Decodes every name once the graphs are painted, which spares the first search from it.
+  setTimeout(() => graphs[0] && matchFunctions(graphs[0].data, "", false), 200);
 }
 
 start();

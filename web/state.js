@@ -9,7 +9,7 @@ const USUAL_STATE = {
   /** The part of the graph in sight, when panned away from `zoom`; fractions of its width. */
   left: 0,
   width: 0,
-  rows: 32,
+  rows: 40,
   /** The function in the sandwich, and how its table is sorted; "-" reverses. */
   fn: -1,
   sort: "self",

@@ -132,7 +132,7 @@ export function matchSteps(graph) {
 export function selectionBar(graph) {
   const { view, tree, picked, state } = graph;
   if (!picked || state.view === "table") return [];
-  const [name, figures] = describeBranch(view, tree, picked);
+  const [name, figures, note] = describeBranch(view, tree, picked);
   /** @type {[string, () => void][]} */
   const actions = [
     ["Sandwich", () => graph.set({ view: "table" })],
@@ -140,7 +140,12 @@ export function selectionBar(graph) {
     ["Copy citation", () => copyCitation(graph)],
   ];
   const buttons = actions.map(([label, act]) => button(label, act, { "data-key": label }));
-  return [name, figures, picked.fn >= 0 && html("div", { class: "v-actions" }, ...buttons)];
+  return [
+    name,
+    figures,
+    picked.fn >= 0 && html("div", { class: "v-actions" }, ...buttons),
+    (view.difference || state.view === "chart") && note,
+  ];
 }
 
 /**

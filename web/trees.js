@@ -28,6 +28,8 @@ import { childNodes } from "./shape.js";
  *   part: "self" | "total") => number} cost
  * @property {(branch: Branch, matches: Matches) => boolean} holds whether the branch or one of its
  *   descendants matches
+ * @property {(branch: Branch) => number[]} [glimpse] the functions of one of its samples, from the
+ *   branch to the leaf
  */
 
 /**

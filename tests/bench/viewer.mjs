@@ -3,7 +3,8 @@
 //     node tests/bench/viewer.mjs LARGE_PROFILE SMALL.cpuprofile
 //
 // The targets are for 80,000 samples of perf and 8,000 of V8. FLAMECITE names the binary. Each time
-// is the median of several tries, and lasts until the browser has painted.
+// is the median of several tries, and lasts until the browser has painted; but speedscope's ends when
+// it has read the profile, before it draws, as WebGL without a GPU would be unfair to it.
 import { readFileSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
 import { basename, dirname, join } from "node:path";
@@ -13,7 +14,7 @@ process.env.FLAMECITE ??= "build/flamecite";
 const { file } = await import("../support/cli.mjs");
 const { written } = await import("../support/viewer.mjs");
 
-const TRIES = 5;
+const TRIES = 3;
 const median = (values) => values.sort((a, b) => a - b)[values.length >> 1];
 
 /** Runs in the page before its own scripts. `usable` gives the time from navigation to a graph. */
@@ -25,7 +26,7 @@ function watch() {
       if (!document.documentElement?.dataset.viewer && !/ - speedscope$/.test(document.title))
         return;
       observer.disconnect();
-      done(window.painted());
+      done(document.documentElement.dataset.viewer ? window.painted() : performance.now());
     });
     observer.observe(document, {
       subtree: true,

@@ -272,7 +272,7 @@ test("a stack of 15,000 frames can be followed to its end, inverted and folded",
   const stack = `main;${"even;odd;".repeat(7499)}leaf 5\nmain;other 5\n`;
   return withViewer(written("report", file(stack)), {}, async (graph, page) => {
     await graph.press("Show deeper frames");
-    assert.equal((await graph.rows()).length, 64);
+    assert.equal((await graph.rows()).length, 160);
     await graph.search("leaf");
     await graph.keys("Enter");
     assert.equal((await graph.rows()).at(-1), "leaf");
