@@ -84,8 +84,11 @@ export function paintOf({ data, difference }, state, fn) {
   if (isConfirmed(change)) return change;
   const whole = changeOf(difference, fn, "total");
   if (whole === "added" || whole === "removed") return whole;
-  if (!state.all && difference.changes) return "none";
+  const sparing = !state.all && difference.changes;
+  if (sparing && change !== "untested") return "none";
   const [before, after] = costsOnBasis(difference, functionCosts(fn), judgedPart(state));
+  const slight = (difference.sides[0].whole.weight * difference.scales[0]) / 200;
+  if (sparing && Math.abs(after - before) <= slight) return "none";
   // A twentieth either way stays grey, or every frame would have a colour.
   if (Math.abs(after - before) <= Math.abs(before) / 20) return "none";
   return after > before ? "more" : "less";

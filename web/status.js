@@ -167,7 +167,7 @@ function colourKey({ view: { data, shown, difference }, state }) {
     ["less", `Less, ${doubt}`],
     ["none", "About the same"],
   ];
-  if (!changes) return pale;
+  if (!changes || changes.includes(5)) return pale;
   const confirmed = [
     ["grew", "Grew"],
     ["shrank", "Shrank"],

@@ -77,18 +77,20 @@ static Verdict untestable(Comparison *comparison)
 }
 
 /* A rise that the basis hides, or that is spread too thin for any one function to show it. */
-static Verdict total_moved(Comparison *comparison, bool hidden)
+static Verdict total_moved(Comparison *comparison, Balance balance, bool hidden)
 {
     const ProfileComparison *profiles = &comparison->profiles;
     Spelled rise = spell_share(hidden ? profiles->size_change
                                       : profiles->whole.after / profiles->whole.before - 1);
     if (hidden) {
         comparison->headline =
-            compare_text(comparison, "The after side costs %s more across the board.", rise.text);
+            compare_text(comparison, "Most functions cost %s more in the after runs.", rise.text);
         compare_reason(
             comparison, "total-moved",
-            STR("The verdict comes from the profiles, which cannot tell a longer or busier "
-                "run from code that got slower everywhere."));
+            compare_text(comparison,
+                         "%s Profiles cannot tell whether the rise that this basis hides is a "
+                         "longer or busier run, or code that got slower everywhere.",
+                         describe_balance(comparison, balance).ptr));
         comparison->advice =
             STR("Say how much work each run did: --basis total if it was the same, "
                 "else `work = N` in the provenance, or add load results.");
@@ -149,9 +151,10 @@ Verdict verdict_from_profiles(Comparison *comparison, const Stacks *stacks)
     bool grew = balance.growth > balance.shrinkage;
     bool shrank = balance.growth < balance.shrinkage;
     if (!grew && profiles->size_change > threshold)
-        return total_moved(comparison, true);
+        return total_moved(comparison, balance, true);
     if (!grew && change_is_growth(whole->change))
-        return knows_work ? verdict_from_whole(comparison) : total_moved(comparison, false);
+        return knows_work ? verdict_from_whole(comparison)
+                          : total_moved(comparison, balance, false);
     if (!grew && !shrank && knows_work && change_confirmed(whole->change))
         return verdict_from_whole(comparison);
     if (!grew && !shrank && knows_work && whole->after > whole->before * (1 + threshold))

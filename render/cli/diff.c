@@ -9,6 +9,7 @@
 
 /* Frames of the picture: a tenth of a pixel in a usual window, and what browsers can draw. */
 #define NARROWEST 1e-4
+#define MOST_FRAMES 20000
 #define DEEPEST 2000
 
 typedef enum { OUTPUT_NONE, OUTPUT_HTML, OUTPUT_SVG, OUTPUT_MARKDOWN, OUTPUT_JSON } OutputKind;
@@ -144,7 +145,10 @@ static bool write_file(Session *session, Out *out, void *context)
         write_diff_json(out, comparison, json_limit(options));
     else if (comparison->profiles.present)
         write_diff_picture(out, comparison, (Picture){.title = title},
-                           (Flame){.icicle = true, .min_width = NARROWEST, .max_depth = DEEPEST});
+                           (Flame){.icicle = true,
+                                   .min_width = NARROWEST,
+                                   .max_boxes = MOST_FRAMES,
+                                   .max_depth = DEEPEST});
     else
         return fail(&session->err, where_file(options->output),
                     "a differential flamegraph needs profiles of a like metric on both sides");

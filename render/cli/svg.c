@@ -81,8 +81,7 @@ static bool draw_difference(Session *session, Drawing *drawing, const Artifacts 
         return fail(
             &session->err, NOWHERE,
             "a flame chart shows one column; choose it with --metric before or --metric after");
-    if (!options->title)
-        drawing->picture.title = STR("Differential flamegraph");
+    drawing->picture.title = str_of(options->title);
     vec_each (profile, profiles)
         vec_push(&drawing->sides.inputs[BEFORE], *profile);
     return sides_compare(&drawing->sides, &session->evidence.stacks, compare, &session->err) &&

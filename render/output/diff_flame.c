@@ -10,8 +10,9 @@
 /* Widths become whole numbers, of which the graph has this many. */
 #define WIDTH_STEPS 1e15
 
-/* An untested difference is tinted from this fraction of the function's cost. */
-#define LEAST_UNTESTED 0.05
+/* An untested difference is tinted from these fractions of the function and of the whole. */
+#define TINT_OF_COST 0.05
+#define TINT_OF_WHOLE 0.005
 
 #define LONGEST_TOOLTIP_NAME 300
 
@@ -31,6 +32,11 @@ static double cost_at(const DiffFlame *graph, const Twin *twin, Side side, bool 
         return 0;
     Cost cost = total ? tree->total[node] : tree->self.at[node];
     return (double)cost.weight * graph->comparison->profiles.sides[side].scale;
+}
+
+double twin_total(const DiffFlame *graph, const Twin *twin, Side side)
+{
+    return cost_at(graph, twin, side, true);
 }
 
 static void enter(DiffFlame *graph, Visits *visits, Twin twin)
@@ -74,8 +80,8 @@ static void join_trees(DiffFlame *graph, double narrowest)
     Visits visits = {0};
     enter(graph, &visits, (Twin){.nodes = {TRIE_ROOT, TRIE_ROOT}, .function = NO_ID});
     const Twin *root = graph->twins.at;
-    double least = narrowest * fmax(fabs(cost_at(graph, root, BEFORE, true)),
-                                    fabs(cost_at(graph, root, AFTER, true)));
+    double least = narrowest * fmax(fabs(twin_total(graph, root, BEFORE)),
+                                    fabs(twin_total(graph, root, AFTER)));
     while (visits.len > 0) {
         Visit *visit = vec_last(&visits);
         if (visit->next[BEFORE] != TRIE_ROOT || visit->next[AFTER] != TRIE_ROOT) {
@@ -101,13 +107,15 @@ static const FunctionChange *change_at(const DiffFlame *graph, uint32_t node)
     return function == NO_ID ? NULL : comparison_function(graph->comparison, function);
 }
 
-static const char *class_of(const FunctionChange *change)
+static const char *class_of(const ProfileComparison *profiles, const FunctionChange *change)
 {
     if (!change)
         return "none";
     const CostChange *self = &change->self;
     double difference = self->after - self->before;
-    if (self->change == CHANGE_UNTESTED && fabs(difference) > LEAST_UNTESTED * fabs(self->before))
+    double least =
+        fmax(TINT_OF_COST * fabs(self->before), TINT_OF_WHOLE * fabs(profiles->whole.before));
+    if (self->change == CHANGE_UNTESTED && fabs(difference) > least)
         return difference > 0 ? "more" : "less";
     if (change_confirmed(self->change))
         return change_name(self->change);
@@ -117,7 +125,9 @@ static const char *class_of(const FunctionChange *change)
 
 static void paint(Out *out, const Flame *flame, uint32_t node)
 {
-    out_html(out, " class=\"f %s\"", class_of(change_at(flame->context, node)));
+    const DiffFlame *graph = flame->context;
+    out_html(out, " class=\"f %s\"",
+             class_of(&graph->comparison->profiles, change_at(graph, node)));
 }
 
 static void explain(Out *out, const Flame *flame, uint32_t node)
@@ -126,8 +136,8 @@ static void explain(Out *out, const Flame *flame, uint32_t node)
     const ProfileComparison *profiles = &graph->comparison->profiles;
     const Twin *twin = &graph->twins.at[node];
     Str name = node == TRIE_ROOT ? STR("all") : function_name(flame->view->stacks, twin->function);
-    double before = cost_at(graph, twin, BEFORE, true);
-    double after = cost_at(graph, twin, AFTER, true);
+    double before = twin_total(graph, twin, BEFORE);
+    double after = twin_total(graph, twin, AFTER);
     Spelled relative = spell_relative(before, after);
     Str shown = utf8_head(name, LONGEST_TOOLTIP_NAME);
     out_html(out, "%.*s%s\n%s → %s%s%s", STR_ARG(shown), shown.len < name.len ? "…" : "",
@@ -187,7 +197,7 @@ const LegendEntry *diff_legend(const Comparison *comparison, size_t *count)
         {"none", "No confirmed change"},
     };
     static const LegendEntry untested[] = {
-        {"more", "Larger (untested)"}, {"less", "Smaller (untested)"}, {"none", "Within 5%"}};
+        {"more", "Larger (untested)"}, {"less", "Smaller (untested)"}, {"none", "About the same"}};
     *count = is_untested(comparison) ? COUNT_OF(untested) : COUNT_OF(tested);
     return is_untested(comparison) ? untested : tested;
 }
@@ -202,6 +212,14 @@ void diff_flame_describe(const Comparison *comparison, Buf *text)
                    ? "Tints show how a function's self cost differs, which may be chance."
                    : "A function has colour only when its self cost changed beyond the noise, or "
                      "when it came or went.");
+}
+
+/* "before.folded, 2.13 s in all" */
+static Str describe_side(const Comparison *comparison, Side side, Arena *arena)
+{
+    const View *view = &comparison->profiles.sides[side].view;
+    return arena_printf(arena, "%s, %s in all", side_source(comparison, side, arena).ptr,
+                        spell_weight(&view->metric, (double)view->whole.weight).text);
 }
 
 void write_diff_picture(Out *out, const Comparison *comparison, Picture picture, Flame style)
@@ -223,8 +241,7 @@ void write_diff_picture(Out *out, const Comparison *comparison, Picture picture,
     Buf reading = {0};
     diff_flame_describe(comparison, &reading);
     if (picture.title.len == 0)
-        picture.title = arena_printf(&arena, "%s → %s", side_source(comparison, BEFORE, &arena).ptr,
-                                     side_source(comparison, AFTER, &arena).ptr);
+        picture.title = STR("Differential flamegraph");
     Str verdict = arena_printf(&arena, "%s: %.*s", verdict_name(comparison->verdict),
                                STR_ARG(comparison->headline));
     picture.notes = (Strs){0};
@@ -233,6 +250,9 @@ void write_diff_picture(Out *out, const Comparison *comparison, Picture picture,
     else
         vec_push(&picture.notes, verdict);
     vec_push(&picture.notes, buf_str(&reading));
+    vec_push(&picture.notes, arena_printf(&arena, "Before: %s. After: %s.",
+                                          describe_side(comparison, BEFORE, &arena).ptr,
+                                          describe_side(comparison, AFTER, &arena).ptr));
     vec_push(&picture.notes, profiles->basis_note);
     if (comparison_filters(comparison).len > 0)
         vec_push(&picture.notes,

@@ -26,6 +26,9 @@ void diff_flame_build(DiffFlame *graph, const Comparison *comparison, const Call
                       const CallTree *after, Flame style);
 void diff_flame_free(DiffFlame *graph);
 
+/* The total cost of a frame on one side, on the basis. */
+double twin_total(const DiffFlame *graph, const Twin *twin, Side side);
+
 /* Sets `*count`, and returns the legend that suits the comparison. */
 const LegendEntry *diff_legend(const Comparison *comparison, size_t *count);
 

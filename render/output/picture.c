@@ -33,7 +33,7 @@ static void write_note(Pen *pen, Str note)
 
 static void write_swatch(Pen *pen, int *x, LegendEntry entry)
 {
-    int width = 30 + (int)((double)utf8_width(str_of(entry.label)) * NOTE_CHARACTER);
+    int width = 38 + (int)((double)utf8_width(str_of(entry.label)) * NOTE_CHARACTER);
     if (*x == 0 || *x + width > (int)((double)pen->columns * NOTE_CHARACTER)) {
         *x = MARGIN;
         pen->y += LINE;

@@ -5,7 +5,7 @@
 #include "output/section_diff.h"
 #include "output/section_profile.h"
 
-#define SANDWICH_DEPTH 12
+#define SANDWICH_DEPTH 7
 #define SANDWICH_BOXES 60
 #define FLAME_DEPTH 160
 
@@ -94,6 +94,33 @@ void write_diff_flame(Page *page, const Comparison *comparison, bool filtered)
     vec_free(&reading);
 }
 
+/* Names the direct caller through which most of the difference came, when there are several. */
+static void write_main_caller(Page *page, const Comparison *comparison,
+                              const Sandwich halves[SIDE_COUNT], const CostChange *total)
+{
+    DiffFlame graph;
+    diff_flame_build(&graph, comparison, &halves[BEFORE].callers, &halves[AFTER].callers,
+                     (Flame){0});
+    size_t callers = 0;
+    const Twin *largest = NULL;
+    double most = 0.5;
+    vec_each (twin, &graph.twins) {
+        if (twin->parent == TRIE_ROOT || graph.twins.at[twin->parent].parent != TRIE_ROOT)
+            continue;
+        callers++;
+        double part = (twin_total(&graph, twin, AFTER) - twin_total(&graph, twin, BEFORE)) /
+                      (total->after - total->before);
+        if (isfinite(part) && part > most) {
+            most = part;
+            largest = twin;
+        }
+    }
+    if (largest && callers > 1)
+        out_html(&page->body, " Most of the difference is in calls from <code>%.*s</code>.",
+                 STR_ARG(function_name(&page->evidence->stacks, largest->function)));
+    diff_flame_free(&graph);
+}
+
 void write_diff_sandwich(Page *page, const Comparison *comparison, uint32_t function)
 {
     const FunctionChange *change = comparison_function(comparison, function);
@@ -114,12 +141,14 @@ void write_diff_sandwich(Page *page, const Comparison *comparison, uint32_t func
                 "Callees");
     out_html(&page->body,
              "</div><figcaption>The self cost of <code>%.*s</code> "
-             "went from %s to %s, and its total from %s to %s.</figcaption></figure>\n",
+             "went from %s to %s, and its total from %s to %s.",
              STR_ARG(function_name(stacks, change->function)),
              spell_on_basis(profiles, change->self.before).text,
              spell_on_basis(profiles, change->self.after).text,
              spell_on_basis(profiles, change->total.before).text,
              spell_on_basis(profiles, change->total.after).text);
+    write_main_caller(page, comparison, halves, &change->total);
+    out_html(&page->body, "</figcaption></figure>\n");
     each_side (side)
         sandwich_free(&halves[side]);
 }

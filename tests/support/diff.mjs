@@ -5,7 +5,14 @@ import { folder, json } from "./cli.mjs";
 function k6Summary(run, index) {
   const given = typeof run === "number" ? { p95: run } : run;
   const { p95, p50 = p95 / 2, p99 = p95 * 2, requests = 1000, errors = 0, size = 1000 } = given;
-  const latency = { min: 1 + index / 100, med: p50, "p(95)": p95, "p(99)": p99, avg: p50, max: 900 };
+  const latency = {
+    min: 1 + index / 100,
+    med: p50,
+    "p(95)": p95,
+    "p(99)": p99,
+    avg: p50,
+    max: 900,
+  };
   if (given.failed !== undefined) latency.thresholds = { "p(99)<500": given.failed };
   const count = (total) => ({ count: total, rate: total / 10 });
   const metrics = {

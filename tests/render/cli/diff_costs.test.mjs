@@ -47,7 +47,10 @@ test("removing a function blames no other, though every share rose", () => {
 test("a run in which every function doubled is never NO-CHANGE", () => {
   const doubled = file(stacks(STEADY, 2));
   assert.equal(outcome(diff(steady, doubled)), "SUSPECTED-REGRESSION total-moved");
-  assert.equal(outcome(diff(steady, doubled, "--basis", "share")), "SUSPECTED-REGRESSION total-moved");
+  assert.equal(
+    outcome(diff(steady, doubled, "--basis", "share")),
+    "SUSPECTED-REGRESSION total-moved",
+  );
   assert.equal(outcome(diff(steady, doubled, "--basis", "total")), "REGRESSION slower");
 });
 
@@ -90,12 +93,19 @@ test("with load results, cost is per request", () => {
 
 test("weights without counts are untested in single runs, and tested by their repeats", () => {
   const runs = (c, count) =>
-    folder(Object.fromEntries([0, 1, 2].slice(0, count).map((run) => [
-      `${run}.folded`, stacks({ ...STEADY, a: 1000 + run, c: c + 5 * run })])));
+    folder(
+      Object.fromEntries(
+        [0, 1, 2]
+          .slice(0, count)
+          .map((run) => [`${run}.folded`, stacks({ ...STEADY, a: 1000 + run, c: c + 5 * run })]),
+      ),
+    );
   const single = diff(runs(800, 1), runs(1600, 1), "--set", "unit=bytes");
   assert.equal(outcome(single), "INSUFFICIENT-RUNS few-runs");
   assert.deepEqual([named(single, "c").change, named(single, "c").interval], ["untested", null]);
-  assert.deepEqual(changes(diff(runs(800, 3), runs(1600, 3), "--set", "unit=bytes")), { c: "grew" });
+  assert.deepEqual(changes(diff(runs(800, 3), runs(1600, 3), "--set", "unit=bytes")), {
+    c: "grew",
+  });
 });
 
 test("a handful of samples decides nothing", () => {
@@ -120,7 +130,10 @@ test("functions match across build directories and moved lines", () => {
     ]);
   const result = diff(build("builds/17", 0, 300), build("opt/release", 40, 900));
   const grown = result.functions.filter(({ change }) => change !== "none");
-  assert.deepEqual(grown.map((row) => row.change), ["grew"]);
+  assert.deepEqual(
+    grown.map((row) => row.change),
+    ["grew"],
+  );
   assert.match(grown[0].file, /release\/web\/index.js$/);
   assert.equal(result.functions.length, 7);
 });
@@ -130,7 +143,10 @@ test("a bundle whose hash changed is the same file, and another file is not", ()
     cpuprofile([...steadyIn(`file:///dist/${bundle}`), ["run", `file:///${home}`, 1, 900]]);
   const { functions } = diff(build("main.3f9a.js", "db.js"), build("main.77c0.js", "web.js"));
   const moved = functions.filter(({ change }) => change !== "none");
-  assert.deepEqual(moved.map((row) => `${row.name} ${row.change}`).sort(), ["run added", "run removed"]);
+  assert.deepEqual(moved.map((row) => `${row.name} ${row.change}`).sort(), [
+    "run added",
+    "run removed",
+  ]);
 });
 
 test("anonymous functions match by position, then by order, then as one group", () => {
@@ -170,8 +186,15 @@ test("statements are compared per request, and match whatever their spelling", (
     side(2000, ["select a  from t where id = $2,2000,100,1", "SELECT b FROM u,12000,60,1"]),
   );
   assert.deepEqual(
-    statements.map((row) => [row.before.calls_per_request, row.after.calls_per_request, row.change]),
-    [[2, 6, "grew"], [1, 1, "none"]],
+    statements.map((row) => [
+      row.before.calls_per_request,
+      row.after.calls_per_request,
+      row.change,
+    ]),
+    [
+      [2, 6, "grew"],
+      [1, 1, "none"],
+    ],
   );
 });
 
@@ -180,7 +203,10 @@ test("without a divisor a statement can come or go, but growth is untested", () 
     file(statistics(["SELECT a FROM t,1000,50,1", "SELECT b FROM u,500,10,1"])),
     file(statistics(["SELECT a FROM t,3000,150,1"])),
   );
-  assert.deepEqual(statements.map((row) => row.change), ["removed", "untested"]);
+  assert.deepEqual(
+    statements.map((row) => row.change),
+    ["removed", "untested"],
+  );
 });
 
 test("sides may be lists of files, or the two groups of one folder", () => {
@@ -189,7 +215,9 @@ test("sides may be lists of files, or the two groups of one folder", () => {
     "before/2.folded": stacks({ ...STEADY, a: 1010 }),
     "after/1.folded": stacks({ ...STEADY, c: 1600 }),
   });
-  const [one, two, three] = ["before/1", "before/2", "after/1"].map((at) => join(top, `${at}.folded`));
+  const [one, two, three] = ["before/1", "before/2", "after/1"].map((at) =>
+    join(top, `${at}.folded`),
+  );
   assert.deepEqual(diff("--before", one, two, "--after", three).functions, diff(top).functions);
   assert.equal(diff(top).metric.before.runs.length, 2);
   refused(["diff", one, two, three], /--before INPUT/);

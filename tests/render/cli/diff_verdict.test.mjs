@@ -70,7 +70,11 @@ test("a faster service that fails more, says less or falls behind is a regressio
 test("errors within chance, and responses a fifth smaller, are no regression", () => {
   expectAfter(thrice({ errors: 2, size: 800 }), "IMPROVEMENT faster", 0);
   const sides = [BASE.map((p95) => ({ p95, failed: true })), thrice({ failed: true })];
-  expectGate(sides.map((runs) => loadRuns(runs)), "IMPROVEMENT faster", 0);
+  expectGate(
+    sides.map((runs) => loadRuns(runs)),
+    "IMPROVEMENT faster",
+    0,
+  );
 });
 
 test("a condition that differs is named, and comes before any other verdict", () => {
@@ -142,7 +146,10 @@ test("the orders case: the fix, its reversal, a broken fix and no change", () =>
   const [slow, fast] = [sample("orders/before"), sample("orders/after")];
   const fixed = expectGate([slow, fast], "IMPROVEMENT faster", 0);
   assert.equal(fixed.basis, "request");
-  assert.deepEqual([fixed.functions[0].name, fixed.functions[0].change], ["serializeOrder", "shrank"]);
+  assert.deepEqual(
+    [fixed.functions[0].name, fixed.functions[0].change],
+    ["serializeOrder", "shrank"],
+  );
   assert.match(fixed.statements[0].query, /FROM order_items WHERE order_id = \$1/);
   assert.equal(fixed.statements[0].change, "removed");
   assertNear(fixed.statements[0].before.calls_per_request, 8032 / 401);
