@@ -60,6 +60,9 @@
 #define LIMIT_WRITEUP MIB(2)
 #define LIMIT_WRITEUP_PARTS 500000
 
+/* Distinct paths that one write-up cites or shows. */
+#define LIMIT_CITED_PATHS 1000
+
 /* Bytes of the images that one write-up embeds. */
 #define LIMIT_IMAGES MIB(32)
 

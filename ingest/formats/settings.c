@@ -165,7 +165,9 @@ static bool choose_from_folder(Settling *settling, Str folder, Str real)
         struct stat status;
         Buf text = {0};
         if (stat(path, &status) == 0 && S_ISREG(status.st_mode))
-            ok = read_text_file(path, "evidence.ini", &text, settling->err) &&
+            ok = (!settings->may_read ||
+                  settings->may_read(path, settings->context, settling->err)) &&
+                 read_text_file(path, "evidence.ini", &text, settling->err) &&
                  parse_ini(settings, &settings->files.at[id].list, buf_str(&text),
                            where_line(path, 1), settling->evidence, settling->err);
         vec_free(&text);

@@ -24,6 +24,9 @@ typedef struct {
     SettingList flags, block;
     VEC(SettingsFile) files; /* every folder searched so far */
     Names folders;           /* their places in `files` */
+    /* If set, an evidence.ini is read only when this returns true; it fills `err` otherwise. */
+    bool (*may_read)(const char *path, void *context, Error *err);
+    void *context;
     Arena arena;
 } Settings;
 
