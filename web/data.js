@@ -31,7 +31,13 @@ import { decodeColumn, decodeText, pieceBounds } from "./block.js";
  * @property {string} total
  * @property {string} [cite]
  *
- * @typedef {{runs: Run[], metric: string, filtered: boolean, cite?: string, diff?: DiffEntry}} Entry
+ * @typedef {object} Entry
+ * @property {Run[]} runs
+ * @property {string} metric
+ * @property {boolean} filtered
+ * @property {Filter} [filter] its own, when the page's does not apply
+ * @property {string} [cite]
+ * @property {DiffEntry} [diff]
  *
  * @typedef {object} Filter
  * @property {string[]} [focus]

@@ -70,7 +70,7 @@ export class Graph {
     this.entry = entry;
     this.figure = figure;
     this.journal = journal;
-    this.first = firstState(entry.metric, (entry.filtered && data.page.filter) || {});
+    this.first = firstState(entry.metric, (entry.filtered ? data.page.filter : entry.filter) ?? {});
     // A comparison that nothing could test has only untested differences to show.
     this.first.all = entry.diff ? data.column(entry.diff.self).includes(5) : false;
     this.state = this.first;

@@ -6,6 +6,7 @@
 #include "model/codec.h"
 #include "model/fields.h"
 #include "output/assets.h"
+#include "output/graph_paths.h"
 #include "output/notes.h"
 
 static void put_bytes(Block *block, const char *name, const uint8_t *values, size_t count)
@@ -148,6 +149,7 @@ void page_finish(Page *page, Str title, Out *file)
     out_html(&heading, "%.*s", STR_ARG(title));
     out_html(&release, FLAMECITE_VERSION);
     write_styles(&styles);
+    cite_graphs(page, NULL);
     block_put_json(&page->block, STR("page"), page->manifest);
     out_html(&data,
              "<script type=\"application/octet-stream\" id=\"" BLOCK_ELEMENT

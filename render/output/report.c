@@ -1,7 +1,9 @@
 #include "output/report.h"
 
 #include "base/path.h"
+#include "cite/apart.h"
 #include "model/fields.h"
+#include "output/graph_paths.h"
 #include "output/notes.h"
 #include "output/section_evidence.h"
 #include "output/section_latency.h"
@@ -9,13 +11,14 @@
 #include "output/section_queries.h"
 #include "output/section_summary.h"
 #include "output/section_tables.h"
+#include "output/section_writeup.h"
 
 /* A group, and its view in the page's metric if it has a profile. */
 typedef struct {
     const Group *group;
     View view;
     bool has_view;
-} Part;
+} GroupPart;
 
 static Str title_from_paths(Page *page)
 {
@@ -34,10 +37,10 @@ static Str title_from_paths(Page *page)
 }
 
 /* A filter need not suit every group, as when a thread runs in only one, but it must suit some. */
-static bool build_views(Page *page, Part *parts, size_t count)
+static bool build_views(Page *page, GroupPart *parts, size_t count)
 {
     bool any_failed = false, any_built = false;
-    for (Part *part = parts; part < parts + count; part++) {
+    for (GroupPart *part = parts; count > 0 && part < parts + count; part++) {
         if (default_metric(&part->group->artifacts).len == 0)
             continue;
         part->has_view = view_build(&part->view, &page->evidence->stacks, &part->group->artifacts,
@@ -49,7 +52,7 @@ static bool build_views(Page *page, Part *parts, size_t count)
 }
 
 /* Profiles of another kind, such as a heap profile beside a CPU profile, get their own sections. */
-static void write_other_profiles(Page *page, const Part *part)
+static void write_other_profiles(Page *page, const GroupPart *part)
 {
     Names shown = {0};
     names_intern(&shown, part->view.metric.name);
@@ -74,21 +77,26 @@ static void write_other_profiles(Page *page, const Part *part)
     names_free(&shown);
 }
 
-static void write_opening(Page *page, const Part *parts, size_t count)
+static void write_summaries(Page *page, const GroupPart *parts, size_t count)
 {
-    if (count != 1)
-        out_html(&page->body, "<p class=\"aside\">%s</p>\n",
-                 count ? "These runs were made under different conditions, so each group is shown "
-                         "on its own. To compare two of them, use flamecite diff."
-                       : "Every run is a warm-up, so nothing counts.");
-    for (const Part *part = parts; part < parts + count; part++) {
+    for (const GroupPart *part = parts; count > 0 && part < parts + count; part++) {
         const View *view = part->has_view ? &part->view : NULL;
         write_summary(page, part->group, view);
         write_lanes(page, part->group, view);
     }
 }
 
-static void write_sections(Page *page, const Part *part)
+static void write_opening(Page *page, const GroupPart *parts, size_t count)
+{
+    if (count != 1)
+        out_html(&page->body, "<p class=\"aside\">%s</p>\n",
+                 count ? "These runs were made under different conditions, so each group is shown "
+                         "on its own. To compare two of them, use flamecite diff."
+                       : "Every run is a warm-up, so nothing counts.");
+    write_summaries(page, parts, count);
+}
+
+static void write_sections(Page *page, const GroupPart *part)
 {
     write_latency_section(page, part->group);
     if (part->has_view)
@@ -99,40 +107,74 @@ static void write_sections(Page *page, const Part *part)
     write_tables_section(page, part->group);
 }
 
-static bool write_body(Page *page, const Grouping *grouping)
+/* A write-up that spans several groups is itself the answer, so their summaries wait for it. */
+static void write_top(Page *page, const Report *report, Str title, const GroupPart *parts, size_t count)
 {
-    size_t count = grouping->groups.len;
-    Part *parts = mem_new(Part, count);
-    for (size_t i = 0; i < count; i++)
-        parts[i].group = &grouping->groups.at[i];
-    bool ok = build_views(page, parts, count);
-    if (ok)
+    if (!report->audit) {
         write_opening(page, parts, count);
-    for (size_t i = 0; ok && i < count; i++)
-        write_sections(page, &parts[i]);
-    if (ok) {
-        write_notes_section(page);
-        write_evidence_section(page, &grouping, 1);
+        return;
     }
-    for (size_t i = 0; i < count; i++)
-        view_free(&parts[i].view);
-    free(parts);
+    if (report->is_draft)
+        write_draft_stamp(page, report->audit);
+    if (count == 1)
+        write_opening(page, parts, count);
+    else
+        write_writeup_verdict(page, report->audit);
+    write_claim_counts(page, report->audit);
+    write_writeup_section(page, report->audit, title);
+    if (count > 1) {
+        page_section(page, "runs", "The runs", NULL);
+        write_summaries(page, parts, count);
+        page_section_end(page);
+    }
+}
+
+static bool write_body(Page *page, const Report *report, Str title, const Groupings *groupings)
+{
+    VEC(GroupPart) parts = {0};
+    vec_each (grouping, groupings)
+        vec_each (group, &(*grouping)->groups)
+            vec_push(&parts, (GroupPart){.group = group});
+    bool ok = build_views(page, parts.at, parts.len);
+    if (ok) {
+        write_top(page, report, title, parts.at, parts.len);
+        vec_each (part, &parts)
+            write_sections(page, part);
+        write_notes_section(page);
+        write_evidence_section(page, (const Grouping *const *)groupings->at, groupings->len);
+    }
+    vec_each (part, &parts)
+        view_free(&part->view);
+    vec_free(&parts);
     return ok;
+}
+
+static Str title_of(Page *page, const Report *report)
+{
+    Str title = report->title;
+    if (title.len == 0 && report->audit)
+        title = writeup_title(report->audit, &page->arena);
+    return title.len > 0 ? title : title_from_paths(page);
 }
 
 bool report_page_write(const Report *report, Out *file, Error *err)
 {
     Page page;
-    Grouping grouping;
-    grouping_build(&grouping, &report->evidence->artifacts);
-    bool ok = page_begin(&page, report->evidence, report->filter, "report", err) &&
-              write_body(&page, &grouping);
+    Groupings groupings = {0};
+    group_for_report(report->evidence, report->audit, &groupings);
+    bool ok = page_begin(&page, report->evidence, report->filter, "report", err);
+    Str title = title_of(&page, report);
+    ok = ok && write_body(&page, report, title, &groupings);
     if (ok) {
         field_put_text(page.manifest, "title", report->title);
-        page_finish(&page, report->title.len ? report->title : title_from_paths(&page), file);
+        if (report->audit) {
+            cJSON_AddBoolToObject(page.manifest, "draft", report->is_draft);
+            cite_graphs(&page, report->audit->dossier);
+        }
+        page_finish(&page, title, file);
     }
     page_free(&page);
-    grouping_free(&grouping);
+    groupings_free(&groupings);
     return ok;
 }
 
@@ -140,8 +182,18 @@ bool report_page_rewrite(Evidence *evidence, const Block *block, Out *file, Erro
 {
     cJSON *manifest = block_get_json(block, STR("page"));
     Filter filter = filter_from_json(field_of(manifest, "filter"));
-    bool ok =
-        report_page_write(&(Report){evidence, &filter, field_text(manifest, "title")}, file, err);
+    Dossier dossier = {0};
+    Audit audit = {0};
+    Report report = {.evidence = evidence,
+                     .filter = &filter,
+                     .title = field_text(manifest, "title"),
+                     .audit = block_has_dossier(block) ? &audit : NULL,
+                     .is_draft = cJSON_IsTrue(field_of(manifest, "draft"))};
+    bool ok = (!report.audit || (dossier_load(&dossier, evidence, block, err) &&
+                                 audit_run(&audit, &dossier, evidence, err))) &&
+              report_page_write(&report, file, err);
+    audit_free(&audit);
+    dossier_free(&dossier);
     filter_free(&filter);
     cJSON_Delete(manifest);
     return ok;

@@ -1,12 +1,15 @@
 /* The page that `report` writes. */
 #pragma once
 
+#include "cite/audit.h"
 #include "output/page.h"
 
 typedef struct {
     Evidence *evidence; /* canonical */
     const Filter *filter;
-    Str title; /* empty for one made from the paths */
+    Str title; /* empty for the write-up's own, or one made from the paths */
+    const Audit *audit; /* of the write-up; NULL when there is none */
+    bool is_draft;      /* stamps the write-up as a draft; it may then have errors */
 } Report;
 
 bool report_page_write(const Report *report, Out *file, Error *err);
