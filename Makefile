@@ -1,60 +1,111 @@
-# make           builds build/flamecite
-# make test      runs every test and linter
-# make demo      writes a report from samples/
+# make setup demo      installs the libraries, builds, and writes a report from samples/
+# make setup-dev test  installs the tools of the tests, and runs every test and linter
+# make                 builds build/flamecite; V=1 shows the commands
+# make install         also uninstall; both take PREFIX and DESTDIR
+# make dist            a source archive
+# make deb             a Debian package
+#
+# Written for GNU make 3.81, which macOS has. The tests' targets are in tests/tests.mk.
 
 BUILD ?= build
 CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
+PREFIX ?= /usr/local
+JOBS ?= $(shell nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)
 
-LIBRARIES := zlib libcjson libxml-2.0 libpcre2-8 libcmark-gfm nettle libxxhash
+VERSION := $(shell sed -n 's/.*FLAMECITE_VERSION "\(.*\)"/\1/p' ingest/base/version.h)
+SYSTEM := $(shell uname -sm)
+
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wstrict-prototypes \
-	-Wmissing-prototypes -Wvla
-ALL_CPPFLAGS := -D_XOPEN_SOURCE=700 -D_DARWIN_C_SOURCE -D_FILE_OFFSET_BITS=64 -Iingest -Irender \
+	-Wmissing-prototypes -Wvla $(if $(WERROR),-Werror)
+
+# Fortifying needs the optimiser, and a packager's own level stands.
+FORTIFY := $(if $(findstring _FORTIFY_SOURCE,$(CPPFLAGS) $(CFLAGS)),, \
+	$(if $(filter-out -O0,$(lastword $(filter -O%,$(CFLAGS)))),-U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=2))
+HARDENING ?= $(FORTIFY) -fPIE -fstack-protector-strong \
+	$(if $(findstring Linux x86_64,$(SYSTEM)),-fstack-clash-protection -fcf-protection)
+ELF_HARDENING := -pie -Wl,-z,relro,-z,now
+LINK_HARDENING ?= $(if $(findstring Linux,$(SYSTEM)),$(ELF_HARDENING))
+
+# pkg-config is asked when a recipe runs, since `make setup` may have installed the libraries by then.
+LIBRARIES := zlib libcjson libxml-2.0 libpcre2-8 libcmark-gfm nettle libxxhash
+ALL_CPPFLAGS = -D_XOPEN_SOURCE=700 -D_DARWIN_C_SOURCE -D_FILE_OFFSET_BITS=64 -Iingest -Irender \
 	$(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(LIBRARIES) 2>/dev/null)) $(CPPFLAGS)
-ALL_CFLAGS := -std=c11 -pthread $(WARNINGS) $(CFLAGS)
-ALL_LIBS := -lcmark-gfm-extensions $(shell $(PKG_CONFIG) --libs $(LIBRARIES) 2>/dev/null) \
+ALL_CFLAGS = -std=c11 -pthread $(WARNINGS) $(HARDENING) $(CFLAGS)
+ALL_LIBS = -lcmark-gfm-extensions $(shell $(PKG_CONFIG) --libs $(LIBRARIES) 2>/dev/null) \
 	-liberty -lm $(LDLIBS)
+COMPILE = $(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
+LINK = $(CC) $(ALL_CFLAGS) $(LINK_HARDENING) $(LDFLAGS) -o $@ $^ $(ALL_LIBS)
 
 SOURCES := $(sort $(wildcard ingest/*/*.c render/*/*.c))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/obj/%.o) $(BUILD)/obj/assets.o
-TEST_SOURCES := $(sort $(wildcard tests/ingest/*/*.c tests/render/*/*.c tests/support/*.c))
-TEST_OBJECTS := $(TEST_SOURCES:%.c=$(BUILD)/obj/%.o)
 ASSETS := $(sort $(wildcard web/*.css templates/*.* templates/*/*.*))
 SCRIPTS := $(sort $(wildcard web/*.js))
 
+# Under -j too, setting up comes before the other goals of the command line.
+SETUP := $(filter setup setup-dev,$(MAKECMDGOALS))
+# For a make within this one: every processor, unless `make -j N` has said how many.
+PARALLEL = $(if $(findstring jobserver,$(MAKEFLAGS)),,-j$(JOBS))
+quoted = '$(subst ','\'',$(1))'
+
+MAKEFLAGS += --no-print-directory --no-builtin-rules
+$(if $(filter 1,$(V)),verbose).SILENT:
 .DELETE_ON_ERROR:
-.PHONY: all sanitized clean
+.PHONY: all setup setup-dev demo install uninstall dist deb clean FORCE
 
 all: $(BUILD)/flamecite
 
 $(BUILD)/flamecite: $(OBJECTS)
-	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(ALL_LIBS)
+	$(LINK)
+	echo "Built $@"
 
-$(BUILD)/unit-tests: $(TEST_OBJECTS) $(filter-out %/cli/main.o,$(OBJECTS))
-	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(ALL_LIBS) -lcmocka
+$(BUILD)/obj/%.o: %.c $(BUILD)/settings
+	mkdir -p $(@D)
+	$(COMPILE)
 
-$(TEST_OBJECTS): ALL_CPPFLAGS += -Itests
-
-$(BUILD)/obj/%.o: %.c
-	@mkdir -p $(@D)
-	$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
-
-$(BUILD)/embed: web/tools/embed.c
-	@mkdir -p $(@D)
-	$(CC) -std=c11 $(WARNINGS) -O1 -o $@ $<
+$(BUILD)/embed: web/tools/embed.c $(BUILD)/settings
+	$(or $(CC_FOR_BUILD),$(CC)) -std=c11 $(WARNINGS) -O1 -o $@ $<
 
 $(BUILD)/assets.c: $(BUILD)/embed $(ASSETS) $(SCRIPTS)
 	$(BUILD)/embed $(ASSETS) viewer.js=web/main.js standalone.js=web/standalone.js > $@
 
 $(BUILD)/obj/assets.o: $(BUILD)/assets.c
-	@mkdir -p $(@D)
-	$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -Wno-overlength-strings -c -o $@ $<
+	mkdir -p $(@D)
+	$(COMPILE) -Wno-overlength-strings
 
-sanitized:
-	$(MAKE) BUILD=build/sanitized build/sanitized/flamecite build/sanitized/unit-tests \
-		CFLAGS='-O1 -g1 -Werror -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all'
+# Another compiler or other flags rebuild everything, but `sudo make install` takes what was built.
+SETTINGS = $(call quoted,$(CC) $(CPPFLAGS) $(HARDENING) $(CFLAGS) $(LINK_HARDENING) $(LDFLAGS) $(LDLIBS))
+$(BUILD)/settings: $(if $(filter install,$(MAKECMDGOALS)),,FORCE) | $(SETUP)
+	mkdir -p $(@D)
+	if [ "$$(cat $@ 2>/dev/null)" != $(SETTINGS) ]; then \
+		PKG_CONFIG=$(call quoted,$(PKG_CONFIG)) sh .ci/packages check-build '$(LIBRARIES)' \
+			$(CC) $(ALL_CPPFLAGS) $(CFLAGS) && \
+		printf '%s\n' $(SETTINGS) > $@ && echo "Compiling flamecite $(VERSION) in $(BUILD)/"; \
+	fi
+
+setup:
+	sh .ci/packages install-build
+
+setup-dev: | $(filter setup,$(SETUP))
+	sh .ci/packages install-dev
+
+demo: | $(SETUP) $(filter all,$(MAKECMDGOALS))
+	$(MAKE) $(PARALLEL) all
+	mkdir -p $(BUILD)/demo
+	$(BUILD)/flamecite report samples/orders/notes.md -o $(BUILD)/demo/report.html
+	echo "Open $(abspath $(BUILD)/demo/report.html)"
+
+dist:
+	mkdir -p $(BUILD)
+	sh .ci/dist flamecite-$(VERSION) $(BUILD)/flamecite-$(VERSION).tar.gz
+
+deb: $(BUILD)/flamecite
+	rm -rf $(BUILD)/deb
+	$(MAKE) install PREFIX=/usr DESTDIR=$(BUILD)/deb > /dev/null
+	sh .ci/deb $(VERSION) $(BUILD)/deb $(BUILD)
 
 clean:
-	rm -rf build
+	rm -rf $(BUILD)
 
--include $(OBJECTS:.o=.d) $(TEST_OBJECTS:.o=.d)
+-include $(OBJECTS:.o=.d)
+include tests/tests.mk
