@@ -10,7 +10,7 @@ static Match best_reader(Str head, bool binary, const Reader *forced, const Read
 {
     Match surest = MATCH_NO;
     for (size_t i = 0; i < reader_count && surest != MATCH_YES; i++) {
-        if (!readers[i] || readers[i]->binary != binary || (forced && readers[i] != forced))
+        if (readers[i]->binary != binary || (forced && readers[i] != forced))
             continue;
         Match match = readers[i]->sniff(head);
         if (match > surest) {
@@ -72,8 +72,7 @@ static CaptureOutcome detect(Capture *capture, Reading *reading, const Reader **
     Str head = head_of(reading->in);
     if (forced ? forced->binary : best_reader(head, true, NULL, reader) == MATCH_YES)
         return CAPTURE_READ;
-    if (!forced && foreign_sniff &&
-        foreign_sniff(head, artifact->path, &artifact->arena, &capture->unread))
+    if (!forced && foreign_sniff(head, artifact->path, &artifact->arena, &capture->unread))
         return CAPTURE_UNREAD;
     size_t mark;
     bool is_text = text_encoding(head, &mark) != ENCODING_UTF8 ||

@@ -1,36 +1,36 @@
 #include "formats/formats.h"
 
-extern const Reader jfr_reader __attribute__((weak));
-extern const Reader pprof_reader __attribute__((weak));
-extern const Reader flamegraph_svg_reader __attribute__((weak));
-extern const Reader async_profiler_reader __attribute__((weak));
-extern const Reader zerox_reader __attribute__((weak));
-extern const Reader jfr_xml_reader __attribute__((weak));
-extern const Reader speedscope_reader __attribute__((weak));
-extern const Reader firefox_reader __attribute__((weak));
-extern const Reader chrome_trace_reader __attribute__((weak));
-extern const Reader heapprofile_reader __attribute__((weak));
-extern const Reader cpuprofile_reader __attribute__((weak));
-extern const Reader jfr_json_reader __attribute__((weak));
-extern const Reader k6_points_reader __attribute__((weak));
-extern const Reader k6_summary_reader __attribute__((weak));
-extern const Reader autocannon_json_reader __attribute__((weak));
-extern const Reader oha_reader __attribute__((weak));
-extern const Reader pt_json_reader __attribute__((weak));
-extern const Reader mongo_profile_reader __attribute__((weak));
-extern const Reader k6_text_reader __attribute__((weak));
-extern const Reader autocannon_text_reader __attribute__((weak));
-extern const Reader wrk_reader __attribute__((weak));
-extern const Reader hey_reader __attribute__((weak));
-extern const Reader pt_text_reader __attribute__((weak));
-extern const Reader mysql_slow_log_reader __attribute__((weak));
-extern const Reader postgres_log_reader __attribute__((weak));
-extern const Reader pgss_reader __attribute__((weak));
-extern const Reader jfr_text_reader __attribute__((weak));
-extern const Reader jfr_summary_reader __attribute__((weak));
-extern const Reader jfr_view_reader __attribute__((weak));
-extern const Reader perf_reader __attribute__((weak));
-extern const Reader bpf_stacks_reader __attribute__((weak));
+extern const Reader jfr_reader;
+extern const Reader pprof_reader;
+extern const Reader flamegraph_svg_reader;
+extern const Reader async_profiler_reader;
+extern const Reader zerox_reader;
+extern const Reader jfr_xml_reader;
+extern const Reader speedscope_reader;
+extern const Reader firefox_reader;
+extern const Reader chrome_trace_reader;
+extern const Reader heapprofile_reader;
+extern const Reader cpuprofile_reader;
+extern const Reader jfr_json_reader;
+extern const Reader k6_points_reader;
+extern const Reader k6_summary_reader;
+extern const Reader autocannon_json_reader;
+extern const Reader oha_reader;
+extern const Reader pt_json_reader;
+extern const Reader mongo_profile_reader;
+extern const Reader k6_text_reader;
+extern const Reader autocannon_text_reader;
+extern const Reader wrk_reader;
+extern const Reader hey_reader;
+extern const Reader pt_text_reader;
+extern const Reader mysql_slow_log_reader;
+extern const Reader postgres_log_reader;
+extern const Reader pgss_reader;
+extern const Reader jfr_text_reader;
+extern const Reader jfr_summary_reader;
+extern const Reader jfr_view_reader;
+extern const Reader perf_reader;
+extern const Reader bpf_stacks_reader;
 extern const Reader folded_diff_reader;
 extern const Reader folded_reader;
 
@@ -51,8 +51,6 @@ const size_t reader_count = COUNT_OF(readers);
 const Reader *reader_named(Str name)
 {
     for (size_t i = 0; i < reader_count; i++) {
-        if (!readers[i])
-            continue;
         if (str_is(name, readers[i]->name))
             return readers[i];
         for (Str dialects = str_of(readers[i]->dialects); dialects.len > 0;)

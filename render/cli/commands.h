@@ -11,14 +11,14 @@ typedef enum {
     STATUS_UNDECIDED = 3,
 } Status;
 
-Status command_report(Session *session) __attribute__((weak));
-Status command_diff(Session *session) __attribute__((weak));
-Status command_check(Session *session) __attribute__((weak));
+Status command_report(Session *session);
+Status command_diff(Session *session);
+Status command_check(Session *session);
 Status command_draft(Session *session) __attribute__((weak));
 Status command_top(Session *session);
 Status command_inspect(Session *session);
 Status command_fold(Session *session);
-Status command_svg(Session *session) __attribute__((weak));
-Status command_convert(Session *session) __attribute__((weak));
+Status command_svg(Session *session);
+Status command_convert(Session *session);
 Status command_verify(Session *session) __attribute__((weak));
 Status command_extract(Session *session) __attribute__((weak));

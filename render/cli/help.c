@@ -93,6 +93,5 @@ void help_formats(Out *out, Terminal terminal)
     terminal = for_reading(terminal);
     out_text(out, "Formats are recognised by content. --format takes these names:\n\n");
     for (size_t i = 0; i < reader_count; i++)
-        if (readers[i])
-            entry(out, terminal, OPTION_COLUMN, str_of(readers[i]->name), readers[i]->summary);
+        entry(out, terminal, OPTION_COLUMN, str_of(readers[i]->name), readers[i]->summary);
 }
