@@ -59,7 +59,7 @@ void annotations_to_metric(Str words, MetricInfo *metric)
 {
     metric->clock = annotations_have(words, "cpu")    ? CLOCK_CPU
                     : annotations_have(words, "wall") ? CLOCK_WALL
-                                                 : CLOCK_UNKNOWN;
+                                                      : CLOCK_UNKNOWN;
     metric->counted = annotations_have(words, "counted");
     metric->guessed = annotations_have(words, "guessed");
     metric->traced = annotations_have(words, "traced");

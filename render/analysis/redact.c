@@ -7,7 +7,8 @@
 #include "base/sort.h"
 
 static const char *const kind_names[SECRET_KINDS] = {
-    [SECRET_CREDENTIAL] = "credentials",         [SECRET_HOME] = "home-directory names",
+    [SECRET_CREDENTIAL] = "credentials",
+    [SECRET_HOME] = "home-directory names",
     [SECRET_LITERAL] = "literals in statements",
     [SECRET_MATCH] = "matches of --redact",
 };
