@@ -47,7 +47,8 @@ void help_overview(Out *out, Terminal terminal)
         entry(out, terminal, 12, str_of(commands[id].name), commands[id].summary);
     heading(out, terminal, "Examples");
     out_text(out, "  flamecite report prof/\n  flamecite diff before/ after/\n"
-                  "  flamecite top --help\n  flamecite help formats\n  flamecite --version\n\n");
+                  "  flamecite top --help\n  flamecite help formats\n  flamecite --version\n"
+                  "  flamecite --generate man|bash|zsh|fish\n\n");
     terminal_wrap(out, terminal, 0, str_of(help_inputs));
     out_text(out, "\n");
     terminal_wrap(out, terminal, 0, str_of(help_statuses));

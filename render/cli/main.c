@@ -4,7 +4,9 @@
 
 #include "base/version.h"
 #include "cli/commands.h"
+#include "cli/completions.h"
 #include "cli/help.h"
+#include "cli/manual.h"
 #include "cli/outfile.h"
 
 static Status (*const runners[COMMAND_COUNT])(Session *) = {
@@ -78,6 +80,25 @@ static Status show_help(Session *session, const char *topic)
     return STATUS_DONE;
 }
 
+static Status generate(Session *session, Str what)
+{
+    static const struct {
+        const char *name;
+        void (*write)(Out *);
+    } files[] = {{"man", manual_write},
+                 {"bash", completions_bash},
+                 {"zsh", completions_zsh},
+                 {"fish", completions_fish}};
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        if (str_is(what, files[i].name)) {
+            files[i].write(&session->out);
+            return STATUS_DONE;
+        }
+    }
+    error_set(&session->err, NOWHERE, "--generate takes man, bash, zsh or fish");
+    return STATUS_ERROR;
+}
+
 static Status run(Session *session, Options *options, int argc, char **argv)
 {
     Str first = str_of(argv[1]);
@@ -87,6 +108,10 @@ static Status run(Session *session, Options *options, int argc, char **argv)
         out_text(&session->out, "flamecite " FLAMECITE_VERSION "\n");
         return STATUS_DONE;
     }
+    if (str_is(first, "--generate"))
+        return generate(session, str_of(argv[2]));
+    if (str_eat(&first, "--generate="))
+        return generate(session, first);
     CommandId command;
     if (!find_command(argv[1], &command, &session->err) ||
         !options_parse(options, command, argc - 2, argv + 2, &session->err))
