@@ -53,6 +53,8 @@ CHECK = sh tests/support/check.sh $@
 # Sanitizers before LLVM 18 crash under the wider address randomisation of recent kernels.
 FIXED_ADDRESSES = $(shell setarch -R true 2>/dev/null && echo setarch -R)
 NPM = npm --prefix tests --silent
+# A failed check's numbers are wanted for the summary.
+.PRECIOUS: $(CHECKS)
 
 $(RESULTS)/build-release:
 	$(CHECK) $(MAKE) -k all WERROR=1
