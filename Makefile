@@ -10,7 +10,17 @@
 BUILD ?= build
 CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
+INSTALL ?= install
 PREFIX ?= /usr/local
+BINDIR ?= $(PREFIX)/bin
+DATADIR ?= $(PREFIX)/share
+MANDIR ?= $(DATADIR)/man
+DOCDIR ?= $(DATADIR)/doc/flamecite
+BASHDIR ?= $(DATADIR)/bash-completion/completions
+ZSHDIR ?= $(DATADIR)/zsh/site-functions
+FISHDIR ?= $(DATADIR)/fish/vendor_completions.d
+# Writes the man page and the completions. A cross build names one that runs here.
+GENERATOR ?= $(BUILD)/flamecite
 JOBS ?= $(shell nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)
 
 VERSION := $(shell sed -n 's/.*FLAMECITE_VERSION "\(.*\)"/\1/p' ingest/base/version.h)
@@ -73,9 +83,10 @@ $(BUILD)/obj/assets.o: $(BUILD)/assets.c
 	mkdir -p $(@D)
 	$(COMPILE) -Wno-overlength-strings
 
-# Another compiler or other flags rebuild everything, but `sudo make install` takes what was built.
+# Another compiler or other flags rebuild everything, but a bare `make install` takes what was built.
+GIVEN := $(filter command environment,$(foreach name,CC CPPFLAGS CFLAGS LDFLAGS LDLIBS,$(origin $(name))))
 SETTINGS = $(call quoted,$(CC) $(CPPFLAGS) $(HARDENING) $(CFLAGS) $(LINK_HARDENING) $(LDFLAGS) $(LDLIBS))
-$(BUILD)/settings: $(if $(filter install,$(MAKECMDGOALS)),,FORCE) | $(SETUP)
+$(BUILD)/settings: $(if $(GIVEN)$(filter-out install,$(or $(MAKECMDGOALS),all)),FORCE) | $(SETUP)
 	mkdir -p $(@D)
 	if [ "$$(cat $@ 2>/dev/null)" != $(SETTINGS) ]; then \
 		PKG_CONFIG=$(call quoted,$(PKG_CONFIG)) sh .ci/packages check-build '$(LIBRARIES)' \
@@ -95,13 +106,38 @@ demo: | $(SETUP) $(filter all,$(MAKECMDGOALS))
 	$(BUILD)/flamecite report samples/orders/notes.md -o $(BUILD)/demo/report.html
 	echo "Open $(abspath $(BUILD)/demo/report.html)"
 
+GENERATED := $(addprefix $(BUILD)/generated/,man bash zsh fish)
+DOCS := $(wildcard docs/*.* docs/*/*.*)
+# $(call place,MODE,FILE,DESTINATION). macOS's install has no -D.
+place = mkdir -p "$$(dirname "$(DESTDIR)$(3)")" && $(INSTALL) -m $(1) $(2) "$(DESTDIR)$(3)"
+
+$(GENERATED): $(BUILD)/flamecite
+	mkdir -p $(@D)
+	$(GENERATOR) --generate $(@F) > $@
+
+install: $(BUILD)/flamecite $(GENERATED)
+	umask 022 && \
+	$(call place,755,$(BUILD)/flamecite,$(BINDIR)/flamecite) && \
+	$(call place,644,$(BUILD)/generated/man,$(MANDIR)/man1/flamecite.1) && \
+	$(call place,644,$(BUILD)/generated/bash,$(BASHDIR)/flamecite) && \
+	$(call place,644,$(BUILD)/generated/zsh,$(ZSHDIR)/_flamecite) && \
+	$(call place,644,$(BUILD)/generated/fish,$(FISHDIR)/flamecite.fish) && \
+	for page in $(wildcard README.md) $(DOCS); do $(call place,644,$$page,$(DOCDIR)/$$page) || exit; done
+	echo "Installed $(DESTDIR)$(BINDIR)/flamecite"
+
+uninstall:
+	rm -f "$(DESTDIR)$(BINDIR)/flamecite" "$(DESTDIR)$(MANDIR)/man1/flamecite.1" \
+		"$(DESTDIR)$(BASHDIR)/flamecite" "$(DESTDIR)$(ZSHDIR)/_flamecite" \
+		"$(DESTDIR)$(FISHDIR)/flamecite.fish" $(patsubst %,"$(DESTDIR)$(DOCDIR)/%",README.md $(DOCS))
+	find "$(DESTDIR)$(DOCDIR)" -depth -type d -exec rmdir {} \; 2>/dev/null || true
+
 dist:
 	mkdir -p $(BUILD)
 	sh .ci/dist flamecite-$(VERSION) $(BUILD)/flamecite-$(VERSION).tar.gz
 
 deb: $(BUILD)/flamecite
 	rm -rf $(BUILD)/deb
-	$(MAKE) install PREFIX=/usr DESTDIR=$(BUILD)/deb > /dev/null
+	$(MAKE) install DESTDIR=$(BUILD)/deb PREFIX=/usr ZSHDIR=/usr/share/zsh/vendor-completions > /dev/null
 	sh .ci/deb $(VERSION) $(BUILD)/deb $(BUILD)
 
 clean:

@@ -81,6 +81,7 @@ $(call node_checks,%): $(RESULTS)/%:
 
 $(CLI) $(BROWSER): $(RESULTS)/build-sanitized $(RESULTS)/build-release
 $(EXAMPLES) $(INSTALLS): $(RESULTS)/build-release
+$(RESULTS)/install/manual: $(RESULTS)/build-sanitized
 $(THREADS): $(RESULTS)/build-tsan
 
 LINT := $(addprefix $(RESULTS)/,clang-format shellcheck javascript types clang-tidy) $(INCLUDES)

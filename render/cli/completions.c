@@ -82,11 +82,13 @@ void completions_bash(Out *out)
                   "_flamecite() {\n"
                   "    local word=$2 previous=$3 words=\n"
                   "    [[ $previous == = ]] && previous=${COMP_WORDS[COMP_CWORD - 2]}\n"
+                  "    ((COMP_CWORD == 1)) && previous=\n"
                   "    COMPREPLY=()\n"
                   "    case ${COMP_WORDS[1]}:$previous in\n"
-                  "    *:\"${COMP_WORDS[0]}\") words='");
+                  "    -*:) words='--help --version --generate' ;;\n"
+                  "    *:) words='");
     write_commands(out, ~0U, " ");
-    out_text(out, " help --help --version --generate' ;;\n    help:help) words='");
+    out_text(out, " help' ;;\n    help:help) words='");
     write_commands(out, ~0U, " ");
     out_text(out, " formats' ;;\n    --generate:--generate) words='" GENERATED "' ;;\n");
     for (const Option *option = option_table; option < option_table + option_count; option++)

@@ -30,9 +30,12 @@ export const file = (content, name = "capture") => join(folder({ [name]: content
 // A sanitizer's finding must not pass for exit status 1, which means a failed check.
 const SANITIZER_STATUS = 99;
 
-/** Gives { status, stdout, stderr }. Options are spawnSync's; `env` adds to the environment. */
-export function run(args, options = {}) {
-  const done = spawnSync(binary, args, {
+/**
+ * Gives { status, stdout, stderr }. Options are spawnSync's; `env` adds to the environment, and
+ * `program` names another build.
+ */
+export function run(args, { program = binary, ...options } = {}) {
+  const done = spawnSync(program, args, {
     encoding: "utf8",
     maxBuffer: 1 << 30,
     timeout: 120_000,
@@ -40,6 +43,7 @@ export function run(args, options = {}) {
     env: {
       ...process.env,
       ASAN_OPTIONS: `exitcode=${SANITIZER_STATUS}`,
+      TSAN_OPTIONS: `exitcode=${SANITIZER_STATUS}`,
       UBSAN_OPTIONS: `exitcode=${SANITIZER_STATUS}:print_stacktrace=1`,
       ...options.env,
     },
