@@ -5,6 +5,7 @@
 
 #include "base/mem.h"
 #include "base/number.h"
+#include "base/poison.h"
 
 /* Pages double between these sizes, so that a thousand small arenas stay small. */
 #define FIRST_PAGE ((size_t)1 << 10)
@@ -26,8 +27,10 @@ static char *take(Arena *arena, size_t size, size_t alignment)
         page->size = MAX(usual, size);
         arena->page = page;
         start = 0;
+        poison(page->bytes, page->size);
     }
-    arena->used = start + size;
+    arena->used = start + size + POISON_GAP;
+    unpoison(arena->page->bytes + start, size);
     return arena->page->bytes + start;
 }
 

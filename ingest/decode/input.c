@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "base/number.h"
+#include "base/poison.h"
 
 /* Small enough to stay in the processor's cache between the read and the parse. */
 #define BLOCK KIB(256)
@@ -38,6 +39,7 @@ static void decode_text(Input *in, size_t from)
 {
     Buf *buffer = &in->buffer;
     if (in->encoding != ENCODING_UTF8) {
+        unpoison(buffer->at, buffer->cap);
         Buf utf8 = {0};
         text_from_utf16(&in->utf16, in->encoding, str_from(buf_str(buffer), from), &utf8);
         buffer->len = from;
@@ -77,6 +79,8 @@ bool input_more(Input *in)
         if (in->is_text)
             decode_text(in, had);
     }
+    if (in->ended)
+        poison(buffer->at + buffer->len, MIN(buffer->cap - buffer->len, KIB(4)));
     return buffer->len > had;
 }
 
@@ -92,6 +96,7 @@ Str input_detach(Input *in, size_t count, Buf *spare)
     Str window = input_window(in);
     Buf fresh = *spare;
     fresh.len = 0;
+    unpoison(fresh.at, fresh.cap);
     buf_add(&fresh, str_from(window, count));
     *spare = in->buffer;
     in->buffer = fresh;

@@ -1,0 +1,146 @@
+/* libFuzzer's entry points. FLAMECITE_FUZZ names the target. */
+#include <stdio.h>
+
+#include "base/hash.h"
+#include "base/number.h"
+#include "fuzz/targets.h"
+#include "model/block.h"
+
+size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t room);
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned seed);
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static const char *target(void)
+{
+    const char *name = getenv("FLAMECITE_FUZZ");
+    return name ? name : "detect";
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    if (fuzz_target_run(target(), (Str){(const char *)data, size}, EFFORT_ONE_COMMAND))
+        return 0;
+    fprintf(stderr, "no fuzz target is called %s\n", target());
+    exit(2);
+}
+
+static size_t random_below(uint64_t *state, size_t end)
+{
+    return hash_number(++*state) % MAX(end, 1);
+}
+
+static void splice(Buf *bytes, size_t from, size_t len, Str with)
+{
+    Buf result = {0};
+    buf_add(&result, str_head(buf_str(bytes), from));
+    buf_add(&result, with);
+    buf_add(&result, str_from(buf_str(bytes), from + len));
+    vec_free(bytes);
+    *bytes = result;
+}
+
+static bool is_in_number(char c)
+{
+    return is_digit(c) || c == '.';
+}
+
+/* Random bytes seldom spell a number at the edge of its type. */
+static void replace_number(Buf *bytes, uint64_t *state)
+{
+    static const char *const edges[] = {
+        "0",
+        "1",
+        "-1",
+        "0.0",
+        "100",
+        "1e308",
+        "-1e308",
+        "1e-320",
+        "1e18",
+        "1e12",
+        "null",
+        "NaN",
+        "0.0000000001",
+        "2147483648",
+        "4294967295",
+        "4294967296",
+        "9007199254740993",
+        "9223372036854",
+        "9223372036",
+        "4611686018427387904",
+        "9223372036854775807",
+        "-9223372036854775808",
+        "18446744073709551615",
+        "99999999999999999999999999999999999999999",
+    };
+    size_t at = random_below(state, bytes->len);
+    while (at < bytes->len && !is_digit(bytes->at[at]))
+        at++;
+    while (at > 0 && is_in_number(bytes->at[at - 1]))
+        at--;
+    Str rest = str_from(buf_str(bytes), at);
+    splice(bytes, at, str_take_while(&rest, is_in_number).len,
+           str_of(edges[random_below(state, COUNT_OF(edges))]));
+}
+
+/* A random line or member: from just after one `separator` through the next. */
+static Str random_piece(const Buf *bytes, char separator, uint64_t *state)
+{
+    Str all = buf_str(bytes);
+    size_t start = str_find_last_char(str_head(all, random_below(state, all.len)), separator) + 1;
+    Str rest = str_from(all, start);
+    return str_head(rest, str_find_char(rest, separator) + 1);
+}
+
+static void move_piece(Buf *bytes, uint64_t *state)
+{
+    char separator = "\n\n,\""[random_below(state, 4)];
+    Str old = random_piece(bytes, separator, state), other = random_piece(bytes, separator, state);
+    size_t way = random_below(state, 3);
+    splice(bytes, (size_t)(old.ptr - buf_str(bytes).ptr), way == 0 ? 0 : old.len,
+           way == 1 ? STR("") : other);
+}
+
+static void mutate(Buf *bytes, size_t room, uint64_t *state)
+{
+    size_t way = random_below(state, 4);
+    if (way == 0) {
+        replace_number(bytes, state);
+    } else if (way == 1) {
+        move_piece(bytes, state);
+    } else {
+        vec_reserve(bytes, room);
+        bytes->len = LLVMFuzzerMutate((uint8_t *)bytes->at, bytes->len, MAX(room, bytes->len));
+    }
+}
+
+/* Changes one section, so that the lengths around it stay true. */
+static bool mutate_block(Buf *bytes, uint64_t *state)
+{
+    Block block = {0};
+    bool is_sound = block_unpack(&block, buf_str(bytes)) && block.sections.len > 0;
+    if (is_sound) {
+        Buf *section = random_below(state, 2)
+                           ? block_section(&block, STR("evidence"))
+                           : block.sections.at[random_below(state, block.sections.len)];
+        mutate(section, section->len + 64, state);
+        bytes->len = 0;
+        block_pack(&block, bytes);
+    }
+    block_free(&block);
+    return is_sound;
+}
+
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned seed)
+{
+    uint64_t state = (uint64_t)seed << 32;
+    Buf bytes = {0};
+    buf_add(&bytes, (Str){(const char *)data, size});
+    if (strcmp(target(), "data-block") != 0 || random_below(&state, 50) == 0 ||
+        !mutate_block(&bytes, &state))
+        mutate(&bytes, room, &state);
+    size = MIN(bytes.len, room);
+    memcpy(data, buf_str(&bytes).ptr, size);
+    vec_free(&bytes);
+    return size;
+}

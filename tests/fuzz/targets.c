@@ -1,0 +1,136 @@
+#include "fuzz/targets.h"
+
+#include <stdio.h>
+
+#include "base/hash.h"
+#include "formats/capture.h"
+#include "formats/formats.h"
+#include "fuzz/workspace.h"
+#include "model/block.h"
+
+/* Command lines as workspace_run takes them. "$" is the input. */
+static const char *const on_captures[] = {
+    "inspect $",
+    "inspect $ --json",
+    "report $",
+    "draft $",
+    "diff $ $ --json",
+    "diff /before $ --after /after",
+    "diff $ /after -o /diff.html",
+    "diff /before/run-1 $ -o /diff.md",
+    "top $ --sort total --hide ^m --exact-names",
+    "top $ --json --since 1ms --keep-idle",
+    "svg $",
+    "svg $ --flamechart",
+    "fold $ --tid --all",
+    "convert $ --to pprof",
+    "convert $ --to speedscope",
+    NULL,
+};
+
+static const char *const on_provenance[] = {
+    "inspect /stated",
+    "inspect /stated --json",
+    "report /stated",
+    "draft /stated",
+    "diff /before/run-1 /stated",
+    "diff /stated /stated --json",
+    NULL,
+};
+
+static const char *const on_writeups[] = {
+    "check $", "check $ --json", "report $ --draft", "check $ --fix", NULL,
+};
+
+static const char *const on_reports[] = {
+    "verify $",
+    "inspect $",
+    "report $",
+    "top $ --json",
+    "diff $ /after -o /diff.html",
+    "svg $ --flamechart",
+    "convert $ --to pprof",
+    "draft $",
+    NULL,
+};
+
+static void run_commands(const char *const *lines, Subject subject, Str input, Effort effort)
+{
+    size_t count = 0;
+    while (lines[count])
+        count++;
+    for (size_t i = 0; i < count; i++)
+        if (effort == EFFORT_EVERY_COMMAND || i == hash_str(input) % count)
+            workspace_run(lines[i], subject);
+}
+
+/* Most inputs end here, at a hundredth of the cost of a command. */
+static bool is_capture(Str bytes, const Reader *reader)
+{
+    Input in;
+    Capture capture;
+    Error err = {0};
+    input_of_memory(&in, "capture", bytes, (SourceOptions){0});
+    CaptureOutcome outcome =
+        capture_read(&capture, &in, reader, &(ReadOptions){.build.times = TIMES_BUDGETED}, &err);
+    if (outcome == CAPTURE_FAILED && !err.cause[0])
+        broken_rule("a failure has a cause", STR(""));
+    capture_free(&capture);
+    input_close(&in);
+    return outcome == CAPTURE_READ;
+}
+
+static void run_capture(const Reader *reader, Str input, Effort effort)
+{
+    bool is_chosen = effort == EFFORT_EVERY_COMMAND || hash_str(input) >> 62 == 0;
+    if (!is_capture(input, reader) || !is_chosen)
+        return;
+    workspace_put("/capture", input);
+    run_commands(on_captures, (Subject){"/capture", reader ? reader->name : NULL}, input, effort);
+}
+
+static void run_data_block(Str input, Effort effort)
+{
+    Block block = {0};
+    if (block_unpack(&block, input)) {
+        Buf page = {0};
+        buf_printf(&page,
+                   REPORT_MARK "0\"><script type=\"application/octet-stream\" id=\"" BLOCK_ELEMENT
+                               "\" data-version=\"%d\">",
+                   BLOCK_VERSION);
+        block_encode(&block, &page);
+        buf_add(&page, STR("</script>"));
+        workspace_put("/saved.html", buf_str(&page));
+        run_commands(on_reports, (Subject){"/saved.html", NULL}, input, effort);
+        vec_free(&page);
+    }
+    block_free(&block);
+}
+
+bool fuzz_target_run(const char *target, Str input, Effort effort)
+{
+    static const char *const on_pages[] = {"verify $", NULL};
+    static const struct {
+        const char *name, *path;
+        const char *const *commands;
+    } files[] = {
+        {"evidence-ini", "/stated/evidence.ini", on_provenance},
+        {"write-up", "/notes.md", on_writeups},
+        {"report", "/saved.html", on_pages},
+    };
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        if (strcmp(target, files[i].name) == 0) {
+            workspace_put(files[i].path, input);
+            run_commands(files[i].commands, (Subject){files[i].path, NULL}, input, effort);
+            return true;
+        }
+    }
+    const Reader *reader = reader_named(str_of(target));
+    if (reader || strcmp(target, "detect") == 0)
+        run_capture(reader, input, effort);
+    else if (strcmp(target, "data-block") == 0)
+        run_data_block(input, effort);
+    else
+        return false;
+    return true;
+}

@@ -1,0 +1,25 @@
+/* The fuzz targets. Each puts its input where one parser finds it, then runs commands on it within
+ * this process, so that whatever parses goes on through analysis and output.
+ *
+ * Every format is a target, under its name for --format. The others are:
+ *
+ *     detect        any file: gzip, UTF-16, banners and every sniffer
+ *     evidence-ini  provenance, the commands stated in it, and their redaction
+ *     write-up      Markdown, citations and claims
+ *     data-block    a report's sections, as they are before deflation and base64
+ *     report        a report's page
+ *
+ * They read samples/, so the working directory must be the project's root. */
+#pragma once
+
+#include "base/str.h"
+
+/* How much of the work an input gets. */
+typedef enum {
+    EFFORT_ONE_COMMAND, /* chosen by the input's hash */
+    EFFORT_EVERY_COMMAND,
+} Effort;
+
+/* False if there is no such target. Aborts when a command breaks a rule that holds for any input:
+ * a failure has a cause, text is clean UTF-8, JSON parses, and a new report can be read back. */
+bool fuzz_target_run(const char *target, Str input, Effort effort);

@@ -1,0 +1,191 @@
+#include "fuzz/workspace.h"
+
+#include <ftw.h>
+#include <stdio.h>
+#include <sys/stat.h>
+
+#include "base/utf8.h"
+#include "cli/citing.h"
+#include "cli/commands.h"
+
+static Buf top;
+
+_Noreturn void broken_rule(const char *rule, Str output)
+{
+    printf("broken rule: %s\n%.*s\n", rule, STR_ARG(str_head(output, 2000)));
+    fflush(stdout);
+    abort();
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
+{
+    (void)status, (void)kind, (void)place;
+    return remove(path);
+}
+
+static void remove_all(void)
+{
+    nftw(buf_c_str(&top), remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+}
+
+static void put(const char *path, Str bytes)
+{
+    Buf full = {0};
+    buf_add(&full, buf_str(&top));
+    for (const char *c = path; *c; buf_add_char(&full, *c++))
+        if (*c == '/')
+            mkdir(buf_c_str(&full), 0700);
+    FILE *file = fopen(buf_c_str(&full), "wb");
+    if (!file || fwrite(bytes.ptr, 1, bytes.len, file) != bytes.len || fclose(file) != 0)
+        broken_rule("the scratch folder takes files", buf_str(&full));
+    vec_free(&full);
+}
+
+static void copy(Arena *arena, Str from, Str to, const char *name)
+{
+    Buf bytes = {0};
+    Error err;
+    const char *source = arena_printf(arena, "samples/orders%.*s/%s", STR_ARG(from), name).ptr;
+    if (!read_file_bytes(source, SIZE_MAX, &bytes, &err))
+        broken_rule("the working directory is the project's root", str_of(source));
+    put(arena_printf(arena, "%.*s/%s", STR_ARG(to), name).ptr, buf_str(&bytes));
+    vec_free(&bytes);
+}
+
+/* The sample's own profiles would take most of each run's time. */
+static void put_run(Arena *arena, Str from, Str to, int weight)
+{
+    copy(arena, from, to, "k6.json");
+    copy(arena, from, to, "queries.csv");
+    put(arena_printf(arena, "%.*s/cpu.folded", STR_ARG(to)).ptr,
+        arena_printf(arena, "main;serializeOrder %d\nmain;writev 300\n(garbage collector) 9\n",
+                     weight));
+}
+
+static void prepare(void)
+{
+    if (top.len > 0)
+        return;
+    buf_printf(&top, "%s/flamecite-fuzz-XXXXXX", getenv("TMPDIR") ? getenv("TMPDIR") : "/tmp");
+    if (!mkdtemp((char *)buf_c_str(&top)) || atexit(remove_all) != 0)
+        broken_rule("a scratch folder can be made", buf_str(&top));
+    Arena arena = {0};
+    for (int side = 0; side < 2; side++) {
+        Str folder = str_of(side == 0 ? "/before" : "/after");
+        copy(&arena, folder, folder, "evidence.ini");
+        for (int run = 1; run <= 3; run++) {
+            Str path = arena_printf(&arena, "%s/run-%d", folder.ptr, run);
+            put_run(&arena, path, path, 900 - 700 * side + run);
+        }
+    }
+    put_run(&arena, STR("/after/run-1"), STR("/stated"), 500);
+    arena_free(&arena);
+}
+
+void workspace_put(const char *path, Str bytes)
+{
+    prepare();
+    put(path, bytes);
+}
+
+static void check_text(Str text)
+{
+    for (Str rest = text; rest.len > 0;) {
+        Str from = rest;
+        uint32_t code = utf8_take(&rest);
+        if ((is_control(code) && code != '\n' && code != '\t') ||
+            (code == UTF8_REPLACEMENT && from.len - rest.len == 1))
+            broken_rule("text is clean UTF-8", from);
+    }
+}
+
+static void check_json(Str text)
+{
+    cJSON *json = cJSON_ParseWithLength(text.ptr, text.len);
+    if (!json)
+        broken_rule("JSON parses", text);
+    cJSON_Delete(json);
+}
+
+static void check_outcome(const Session *session, Status status)
+{
+    const Options *options = session->options;
+    Str printed = buf_str(&session->out.buf);
+    check_text(buf_str(&session->messages.buf));
+    if (status == STATUS_ERROR) {
+        if (!session->err.cause[0])
+            broken_rule("a failure has a cause", printed);
+        return;
+    }
+    if (options->command != COMMAND_CONVERT)
+        check_text(printed);
+    if (options->json || str_is(str_of(options->to), "speedscope"))
+        check_json(printed);
+}
+
+typedef VEC(char *) Words;
+
+static CommandId split(const char *line, Subject subject, Arena *arena, Words *words)
+{
+    Str rest = str_of(line), name = str_take_word(&rest);
+    CommandId command = 0;
+    while (!str_is(name, commands[command].name))
+        command++;
+    Str more = arena_printf(arena, "%.*s%s%s%s%s", STR_ARG(rest),
+                            command == COMMAND_REPORT || command == COMMAND_CONVERT ? " -o -" : "",
+                            command == COMMAND_VERIFY ? "" : " --jobs 1",
+                            subject.format && !str_has(rest, " /") ? " --format " : "",
+                            subject.format && !str_has(rest, " /") ? subject.format : "");
+    while (more.len > 0) {
+        Str word = str_take_word(&more);
+        word = str_is(word, "$") ? str_of(subject.path) : word;
+        Str folder = str_starts(word, "/") ? buf_str(&top) : STR("");
+        vec_push(words,
+                 (char *)arena_printf(arena, "%.*s%.*s", STR_ARG(folder), STR_ARG(word)).ptr);
+    }
+    return command;
+}
+
+/* Gives the exit status, and leaves what was printed, or the failure, in `printed`. */
+static Status run(const char *line, Subject subject, Buf *printed)
+{
+    static Status (*const runners[COMMAND_COUNT])(Session *) = {
+        command_report,  command_diff,    command_check,   command_draft,
+        command_top,     command_inspect, command_fold,    command_svg,
+        command_convert, command_verify,  command_extract,
+    };
+    Arena arena = {0};
+    Words words = {0};
+    Options options = {0};
+    Session session;
+    session_init(&session);
+    session.out = session.messages = (Out){0};
+    session.terminal = (Terminal){.width = 80};
+    CommandId command = split(line, subject, &arena, &words);
+    if (!options_parse(&options, command, (int)words.len, words.at, &session.err) ||
+        !session_configure(&session, &options))
+        broken_rule("the command line is sound", str_of(session.err.cause));
+    Status status = runners[command] ? runners[command](&session) : STATUS_DONE;
+    check_outcome(&session, status);
+    buf_add(printed,
+            status == STATUS_ERROR ? str_of(session.err.cause) : buf_str(&session.out.buf));
+    session_free(&session);
+    options_free(&options);
+    vec_free(&words);
+    arena_free(&arena);
+    return status;
+}
+
+void workspace_run(const char *line, Subject subject)
+{
+    Buf printed = {0};
+    prepare();
+    if (run(line, subject, &printed) == STATUS_DONE && str_starts(str_of(line), "report")) {
+        put("/new.html", buf_str(&printed));
+        printed.len = 0;
+        if (run("inspect $", (Subject){"/new.html", NULL}, &printed) != STATUS_DONE &&
+            !str_has(str_of(line), "--draft"))
+            broken_rule("a new report can be read back", buf_str(&printed));
+    }
+    vec_free(&printed);
+}

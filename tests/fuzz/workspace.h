@@ -1,0 +1,20 @@
+/* A scratch folder of small captures, and commands run on it within this process. It is made on
+ * first use and removed at exit. Paths that start with a slash are within it:
+ *
+ *     /before, /after  three runs each: load results, statements and profiles
+ *     /stated          one such run, with no evidence.ini */
+#pragma once
+
+#include "base/str.h"
+
+/* What "$" in a command line stands for, and its --format or NULL. */
+typedef struct {
+    const char *path, *format;
+} Subject;
+
+void workspace_put(const char *path, Str bytes);
+
+/* Runs a command line, whose words are separated by spaces, and checks what it printed. */
+void workspace_run(const char *line, Subject subject);
+
+_Noreturn void broken_rule(const char *rule, Str output);
