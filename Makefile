@@ -76,8 +76,9 @@ $(BUILD)/obj/%.o: %.c $(BUILD)/settings
 $(BUILD)/embed: web/tools/embed.c $(BUILD)/settings
 	$(or $(CC_FOR_BUILD),$(CC)) -std=c11 $(WARNINGS) -O1 -o $@ $<
 
-$(BUILD)/assets.c: $(BUILD)/embed $(ASSETS) $(SCRIPTS)
+$(BUILD)/assets.c: $(BUILD)/embed $(ASSETS) $(SCRIPTS) $(SOURCES) $(sort $(wildcard ingest/*/*.h render/*/*.h))
 	$(BUILD)/embed $(ASSETS) viewer.js=web/main.js standalone.js=web/standalone.js > $@
+	echo "const char source_checksum[] = \"$$(cat $(filter-out $<,$^) | cksum | cut -d ' ' -f 1)\";" >> $@
 
 $(BUILD)/obj/assets.o: $(BUILD)/assets.c
 	mkdir -p $(@D)

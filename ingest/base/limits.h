@@ -66,6 +66,13 @@
 /* Bytes of the images that one write-up embeds. */
 #define LIMIT_IMAGES MIB(32)
 
+/* Bytes and files that report --attach embeds: in base64, they still fit LIMIT_HELD. */
+#define LIMIT_ATTACHED MIB(256)
+#define LIMIT_ATTACHED_FILES 100000
+
+/* Tags and runs of text in a page that is verified: a long report has 20,000. */
+#define LIMIT_SHOWN_PIECES 8000000
+
 /* Levels of structs within one JFR value: the JDK's own types have two. */
 #define LIMIT_JFR_NESTING 32
 

@@ -2,7 +2,7 @@
 
 #include <fnmatch.h>
 
-#include "base/arena.h"
+#include "base/buf.h"
 
 Str path_folder(Str path)
 {
@@ -12,6 +12,55 @@ Str path_folder(Str path)
 Str path_parent(Str folder)
 {
     return folder.len ? path_folder(str_head(folder, folder.len - 1)) : folder;
+}
+
+bool path_stays_inside(Str path)
+{
+    bool inside = path.len > 0 && !str_ends(path, "/") && str_find_char(path, '\0') == STR_NOWHERE;
+    while (inside && path.len > 0) {
+        Str part = str_take(&path, '/');
+        inside = part.len > 0 && !str_is(part, ".") && !str_is(part, "..");
+    }
+    return inside;
+}
+
+static void follow(Buf *resolved, Str path)
+{
+    while (path.len > 0) {
+        Str part = str_take(&path, '/');
+        if (str_is(part, "..")) {
+            resolved->len = resolved->len ? str_find_last_char(buf_str(resolved), '/') : 0;
+        } else if (part.len > 0 && !str_is(part, ".")) {
+            buf_add_char(resolved, '/');
+            buf_add(resolved, part);
+        }
+    }
+}
+
+Str path_resolve(Str folder, Str path, Arena *arena)
+{
+    Buf resolved = {0};
+    if (!str_starts(path, "/"))
+        follow(&resolved, folder);
+    follow(&resolved, path);
+    Str kept = arena_copy(arena, buf_str(&resolved));
+    vec_free(&resolved);
+    return kept;
+}
+
+size_t path_climb(Str path)
+{
+    size_t climb = 0, depth = 0;
+    while (path.len > 0) {
+        Str part = str_take(&path, '/');
+        if (!str_is(part, ".."))
+            depth += part.len > 0 && !str_is(part, ".");
+        else if (depth > 0)
+            depth--;
+        else
+            climb++;
+    }
+    return climb;
 }
 
 Str path_stem(Str path)

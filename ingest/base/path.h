@@ -1,13 +1,23 @@
 /* Parts of paths, by their text alone. A folder is empty or ends in a slash. */
 #pragma once
 
-#include "base/str.h"
+#include "base/arena.h"
 
 /* `path` without its last part. */
 Str path_folder(Str path);
 
 /* The folder that holds `folder`; empty at the top. */
 Str path_parent(Str folder);
+
+/* Whether `path` is relative, has no empty, "." or ".." part, and holds no NUL. */
+bool path_stays_inside(Str path);
+
+/* Where `path` leads from the absolute `folder`, with "." and ".." worked out and no final slash;
+ * the top is the empty text. */
+Str path_resolve(Str folder, Str path, Arena *arena);
+
+/* How many folders `path` climbs above its start, at the most. */
+size_t path_climb(Str path);
 
 /* The last part of `path` without its extension and any ".gz". */
 Str path_stem(Str path);

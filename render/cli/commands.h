@@ -20,5 +20,5 @@ Status command_inspect(Session *session);
 Status command_fold(Session *session);
 Status command_svg(Session *session);
 Status command_convert(Session *session);
-Status command_verify(Session *session) __attribute__((weak));
-Status command_extract(Session *session) __attribute__((weak));
+Status command_verify(Session *session);
+Status command_extract(Session *session);

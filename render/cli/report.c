@@ -1,5 +1,6 @@
 #include "output/report.h"
 
+#include "cli/attach.h"
 #include "cli/citing.h"
 #include "cli/commands.h"
 #include "output/problems.h"
@@ -45,6 +46,7 @@ Status command_report(Session *session)
     Artifacts found = {0};
     Texts others = {0};
     Citing citing = {0};
+    Attachments attachments = {0};
     bool ok = sort_inputs(session, &writeup, &others) &&
               (writeup ? read_writeup(session, &citing, writeup, &others)
                        : session_read(session, &others, &found) && session_seal(session));
@@ -52,12 +54,17 @@ Status command_report(Session *session)
     if (is_held_back) {
         out_text(&session->messages, "No report was written; --draft writes one despite errors.\n");
     } else if (ok) {
-        Report report = {&session->evidence, &options->filter, str_of(options->title),
-                         writeup ? &citing.audit : NULL, options->draft};
-        ok = session_write(session, path, write_report, &report);
+        Report report = {&session->evidence,     &options->filter,
+                         str_of(options->title), writeup ? &citing.audit : NULL,
+                         options->draft,         NULL};
+        ok = !options->attach || attach_originals(&attachments, session, writeup ? &citing : NULL);
+        if (attachments.count > 0)
+            report.attachments = &attachments;
+        ok = ok && session_write(session, path, write_report, &report);
         if (ok && strcmp(path, "-") != 0)
             out_text(&session->out, "%s\n", path);
     }
+    attachments_free(&attachments);
     citing_free(&citing);
     vec_free(&others);
     vec_free(&found);

@@ -11,6 +11,10 @@ typedef struct {
 extern const Asset assets[];
 extern const size_t asset_count;
 
+/* Tells apart builds that share a release number but not their source, and so may word or work out
+ * a page differently. */
+extern const char source_checksum[];
+
 /* The text of an embedded file; `ptr` is NULL if there is none. The build also makes
  * "viewer.js" and "standalone.js", which join the modules of web/ that web/main.js and
  * web/standalone.js import. */

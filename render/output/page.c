@@ -3,11 +3,13 @@
 #include "analysis/kinds.h"
 #include "base/limits.h"
 #include "base/version.h"
+#include "model/attachments.h"
 #include "model/codec.h"
 #include "model/fields.h"
 #include "output/assets.h"
 #include "output/graph_paths.h"
 #include "output/notes.h"
+#include "output/shown.h"
 
 static void put_bytes(Block *block, const char *name, const uint8_t *values, size_t count)
 {
@@ -25,6 +27,7 @@ bool page_begin(Page *page, Evidence *evidence, const Filter *filter, const char
     filter_describe(filter, &text);
     field_put_text(page->manifest, "kind", str_of(kind));
     field_put_text(page->manifest, "release", STR(FLAMECITE_VERSION));
+    field_put_text(page->manifest, "source", str_of(source_checksum));
     cJSON_AddItemToObject(page->manifest, "filter", filter_to_json(filter));
     field_put_text(page->manifest, "filter_text", buf_str(&text));
     cJSON_AddArrayToObject(page->manifest, "graphs");
@@ -143,26 +146,42 @@ static void write_styles(Out *out)
         out_trusted(out, asset_text(sheets[i]));
 }
 
+static void record_what_is_shown(Page *page, const Slot *slots, size_t count)
+{
+    Out html = {0};
+    Shown shown = {0};
+    template_fill(&html, asset_text("templates/page.html"), slots, count);
+    if (shown_read(&shown, buf_str(&html.buf)))
+        shown_store(&shown, &page->block);
+    shown_free(&shown);
+    vec_free(&html.buf);
+}
+
+static void write_block(Out *out, const Block *block, const char *element)
+{
+    out_html(out, "<script type=\"application/octet-stream\" id=\"%s\" data-version=\"%d\">",
+             element, BLOCK_VERSION);
+    block_encode(block, &out->buf);
+    out_html(out, "</script>\n");
+}
+
 void page_finish(Page *page, Str title, Out *file)
 {
     Out heading = {0}, release = {0}, styles = {0}, data = {0}, script = {0};
-    out_html(&heading, "%.*s", STR_ARG(title));
-    out_html(&release, FLAMECITE_VERSION);
-    write_styles(&styles);
-    cite_graphs(page, NULL);
-    block_put_json(&page->block, STR("page"), page->manifest);
-    out_html(&data,
-             "<script type=\"application/octet-stream\" id=\"" BLOCK_ELEMENT
-             "\" data-version=\"%d\">",
-             BLOCK_VERSION);
-    block_encode(&page->block, &data.buf);
-    out_html(&data, "</script>\n");
-    out_trusted(&data, buf_str(&page->tail.buf));
-    out_trusted(&script, asset_text("viewer.js"));
     const Slot slots[] = {{"title", &heading},   {"release", &release},
                           {"styles", &styles},   {"contents", &page->contents},
                           {"body", &page->body}, {"data", &data},
                           {"script", &script}};
+    out_html(&heading, "%.*s", STR_ARG(title));
+    out_html(&release, FLAMECITE_VERSION);
+    write_styles(&styles);
+    out_trusted(&script, asset_text("viewer.js"));
+    cite_graphs(page, NULL);
+    block_put_json(&page->block, STR("page"), page->manifest);
+    record_what_is_shown(page, slots, COUNT_OF(slots));
+    write_block(&data, &page->block, BLOCK_ELEMENT);
+    if (page->originals)
+        write_block(&data, page->originals, ATTACHMENTS_ELEMENT);
     template_fill(file, asset_text("templates/page.html"), slots, COUNT_OF(slots));
     Out *parts[] = {&heading, &release, &styles, &data, &script};
     for (size_t i = 0; i < COUNT_OF(parts); i++)
@@ -175,7 +194,6 @@ void page_free(Page *page)
     free(page->kinds);
     vec_free(&page->body.buf);
     vec_free(&page->contents.buf);
-    vec_free(&page->tail.buf);
     block_free(&page->block);
     cJSON_Delete(page->manifest);
     names_free(&page->anchors);

@@ -16,10 +16,10 @@ typedef struct {
     uint8_t *kinds; /* CodeKind by function id */
     Out body;
     Out contents; /* links to the sections, which page_section adds */
-    Out tail;     /* elements that go after the data block */
     Block block;
-    cJSON *manifest; /* the block's "page" section */
-    Notes *notes;    /* the numbered evidence notes; NULL until there is one */
+    const Block *originals; /* attached files, which get an element of their own; or NULL */
+    cJSON *manifest;        /* the block's "page" section */
+    Notes *notes;           /* the numbered evidence notes; NULL until there is one */
     Names anchors;
     Arena arena;
     Error *err;

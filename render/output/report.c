@@ -108,7 +108,8 @@ static void write_sections(Page *page, const GroupPart *part)
 }
 
 /* A write-up that spans several groups is itself the answer, so their summaries wait for it. */
-static void write_top(Page *page, const Report *report, Str title, const GroupPart *parts, size_t count)
+static void write_top(Page *page, const Report *report, Str title, const GroupPart *parts,
+                      size_t count)
 {
     if (!report->audit) {
         write_opening(page, parts, count);
@@ -129,6 +130,21 @@ static void write_top(Page *page, const Report *report, Str title, const GroupPa
     }
 }
 
+static void write_attachments(Page *page, const Attachments *attachments)
+{
+    out_html(
+        &page->body,
+        "<p class=\"remark attached\"><strong>The attached originals are not redacted.</strong> "
+        "This page holds %s file%s (%s) exactly as %s written, with any credentials and "
+        "personal data. <code>flamecite extract</code> takes them out.</p>\n",
+        spell_count((double)attachments->count).text, plural((double)attachments->count),
+        spell_bytes((double)attachments->bytes).text,
+        attachments->count == 1 ? "it was" : "they were");
+    attachments_describe(attachments, page->manifest);
+    if (attachments->block.sections.len > 0)
+        page->originals = &attachments->block;
+}
+
 static bool write_body(Page *page, const Report *report, Str title, const Groupings *groupings)
 {
     VEC(GroupPart) parts = {0};
@@ -137,6 +153,8 @@ static bool write_body(Page *page, const Report *report, Str title, const Groupi
             vec_push(&parts, (GroupPart){.group = group});
     bool ok = build_views(page, parts.at, parts.len);
     if (ok) {
+        if (report->attachments)
+            write_attachments(page, report->attachments);
         write_top(page, report, title, parts.at, parts.len);
         vec_each (part, &parts)
             write_sections(page, part);
@@ -184,14 +202,18 @@ bool report_page_rewrite(Evidence *evidence, const Block *block, Out *file, Erro
     Filter filter = filter_from_json(field_of(manifest, "filter"));
     Dossier dossier = {0};
     Audit audit = {0};
+    Attachments attachments;
     Report report = {.evidence = evidence,
                      .filter = &filter,
                      .title = field_text(manifest, "title"),
                      .audit = block_has_dossier(block) ? &audit : NULL,
-                     .is_draft = cJSON_IsTrue(field_of(manifest, "draft"))};
+                     .is_draft = cJSON_IsTrue(field_of(manifest, "draft")),
+                     .attachments =
+                         attachments_described(&attachments, manifest) ? &attachments : NULL};
     bool ok = (!report.audit || (dossier_load(&dossier, evidence, block, err) &&
                                  audit_run(&audit, &dossier, evidence, err))) &&
               report_page_write(&report, file, err);
+    attachments_free(&attachments);
     audit_free(&audit);
     dossier_free(&dossier);
     filter_free(&filter);
