@@ -59,7 +59,8 @@ void group_for_report(const Evidence *evidence, const Audit *audit, Groupings *g
     vec_each (artifact, &evidence->artifacts)
         vec_push(&rest, *artifact);
     vec_each (claim, &audit->claims)
-        if (claim->group && claim->before && are_blended(audit, whole, claim->group, claim->before)) {
+        if (claim->group && claim->before &&
+            are_blended(audit, whole, claim->group, claim->before)) {
             set_apart(audit, claim->target.vs, &rest, &apart);
             set_apart(audit, claim->path, &rest, &apart);
         }

@@ -19,13 +19,14 @@ Problem *audit_error(Audit *audit, size_t part, const char *code, const char *fo
     va_end(args);
     const Part *opening = &audit->writeup.parts.at[part];
     bool is_link = opening->kind == PART_LINK || opening->kind == PART_IMAGE;
-    vec_push(&audit->problems,
-             (Problem){.code = code,
-                       .text = text,
-                       .part = part,
-                       .claim = NO_CLAIM,
-                       .from = opening->at,
-                       .to = (is_link ? audit->writeup.parts.at[opening->match].at : opening->at) + 1});
+    vec_push(
+        &audit->problems,
+        (Problem){.code = code,
+                  .text = text,
+                  .part = part,
+                  .claim = NO_CLAIM,
+                  .from = opening->at,
+                  .to = (is_link ? audit->writeup.parts.at[opening->match].at : opening->at) + 1});
     return vec_last(&audit->problems);
 }
 

@@ -42,7 +42,7 @@ typedef struct {
 
 typedef struct {
     const char *code;
-    Str text; /* the cause and the remedy */
+    Str text;       /* the cause and the remedy */
     Str suggestion; /* a better remedy from other files, which a page must not depend on */
     bool is_warning;
     Str waived;          /* the reason, when it is waived and so no longer a problem */

@@ -22,16 +22,19 @@ static const Group *group_at(Audit *audit, const Claim *claim, Str path)
         object(audit, claim, "no-such-file", cited->failure);
         return NULL;
     }
+    if (cited->group)
+        return cited->group;
     CitedRuns *runs = &audit->runs[place];
     if (!runs->group && runs->why.len == 0) {
         Error err;
         grouping_build(&runs->grouping, &cited->artifacts);
         if (!(runs->group = grouping_only(&runs->grouping, cited->path.ptr, &err)))
-            runs->why = arena_printf(&audit->arena, "%s%s%s", err.place, *err.place ? ": " : "",
-                                     err.cause);
+            runs->why =
+                arena_printf(&audit->arena, "%s%s%s", err.place, *err.place ? ": " : "", err.cause);
     }
     if (!runs->group)
-        object(audit, claim, runs->grouping.groups.len > 1 ? "ambiguous" : "no-such-fact", runs->why);
+        object(audit, claim, runs->grouping.groups.len > 1 ? "ambiguous" : "no-such-fact",
+               runs->why);
     return runs->group;
 }
 

@@ -175,7 +175,8 @@ static bool opens_destination(Cursor cursor, Str destination)
     Str source = ahead(&cursor);
     for (size_t i = 0; i < destination.len && i < source.len; i++)
         if (source.ptr[i] != destination.ptr[i])
-            return source.ptr[i] == '\\' || source.ptr[i] == '&' || (i > 0 && source.ptr[i - 1] == '&');
+            return source.ptr[i] == '\\' || source.ptr[i] == '&' ||
+                   (i > 0 && source.ptr[i - 1] == '&');
     return true;
 }
 
@@ -200,7 +201,8 @@ void cursor_definitions(Cursor *cursor)
         Cursor next = *cursor;
         Str start = str_head(ahead(cursor), LONGEST_LABEL);
         size_t end = str_find_char(start, ']');
-        if (!str_starts(start, "[") || end == STR_NOWHERE || !str_starts(str_from(start, end), "]:"))
+        if (!str_starts(start, "[") || end == STR_NOWHERE ||
+            !str_starts(str_from(start, end), "]:"))
             return;
         next.at += end + 2;
         skip_destination(&next, " \t");

@@ -6,10 +6,10 @@ typedef enum {
     AS_SAMPLES, /* "412 samples" */
     AS_TIME,    /* held in milliseconds */
     AS_BYTES,
-    AS_RATE,   /* held per second */
+    AS_RATE,      /* held per second */
     AS_BANDWIDTH, /* no fact has one, but prose may claim it */
-    AS_SHARE,  /* held as a fraction; of a change, (after - before) / before */
-    AS_POINTS, /* a difference of two shares, held as a fraction */
-    AS_RATIO,  /* held as after / before */
+    AS_SHARE,     /* held as a fraction; of a change, (after - before) / before */
+    AS_POINTS,    /* a difference of two shares, held as a fraction */
+    AS_RATIO,     /* held as after / before */
     DIMENSION_COUNT,
 } Dimension;

@@ -2,6 +2,7 @@
  * showing it need, so a report can hold one and be written again without any file. */
 #pragma once
 
+#include "analysis/runs.h"
 #include "cite/writeup.h"
 #include "model/block.h"
 #include "model/evidence.h"
@@ -11,6 +12,7 @@ typedef struct {
     Str path; /* relative to the write-up; followed by a NUL */
     bool is_picture;
     Artifacts artifacts; /* borrowed from the Evidence */
+    const Group *group;  /* if set, stands for `artifacts`, already grouped */
     Buf bytes;           /* of a picture */
     Str failure;         /* why it could not be read, and the remedy; else empty */
 } Cited;
@@ -19,9 +21,9 @@ typedef VEC(Cited) CitedList;
 
 /* All zero is empty. */
 typedef struct {
-    Str name; /* the write-up's file name, without its folder */
+    Str name;   /* the write-up's file name, without its folder */
     Str folder; /* that folder, with its slash, as the artifacts' paths start */
-    Buf text; /* Markdown with LF line ends, redacted as the Evidence is */
+    Buf text;   /* Markdown with LF line ends, redacted as the Evidence is */
     CitedList cited;
     Arena arena;
 } Dossier;

@@ -13,7 +13,8 @@ static Spelled spell_significant(double value, int digits)
     int places = value == 0 || !isfinite(value) ? 0 : digits - 1 - (int)floor(log10(fabs(value)));
     Spelled number = spell_fixed(value, MAX(0, MIN(places, 15)));
     size_t len = strlen(number.text);
-    while (strchr(number.text, '.') && !strchr(number.text, 'e') && strchr("0.", number.text[--len]))
+    while (strchr(number.text, '.') && !strchr(number.text, 'e') &&
+           strchr("0.", number.text[--len]))
         number.text[len] = '\0';
     return number;
 }
@@ -24,9 +25,9 @@ static Spelled spell_with_unit(Dimension dimension, double value, int digits)
         const char *unit;
         double factor;
     } units[DIMENSION_COUNT] = {
-        [AS_COUNT] = {"", 1},      [AS_SAMPLES] = {" samples", 1}, [AS_TIME] = {" ms", 1},
-        [AS_BYTES] = {" B", 1},    [AS_RATE] = {"/s", 1},          [AS_BANDWIDTH] = {" B/s", 1},
-        [AS_SHARE] = {"%", 100},   [AS_POINTS] = {" pp", 100},     [AS_RATIO] = {"×", 1},
+        [AS_COUNT] = {"", 1},    [AS_SAMPLES] = {" samples", 1}, [AS_TIME] = {" ms", 1},
+        [AS_BYTES] = {" B", 1},  [AS_RATE] = {"/s", 1},          [AS_BANDWIDTH] = {" B/s", 1},
+        [AS_SHARE] = {"%", 100}, [AS_POINTS] = {" pp", 100},     [AS_RATIO] = {"×", 1},
     };
     Spelled out = spell_significant(value * units[dimension].factor, digits);
     size_t len = strlen(out.text);
@@ -125,7 +126,8 @@ static void describe_runs(const Inquiry *inquiry, double band)
     buf_printf(&text, "%s %zu runs", inquiry->target->of.len > 0 ? "From" : "Median of",
                fact->runs.len);
     for (size_t i = 0; i < fact->runs.len && fact->runs.len <= LISTED_RUNS; i++)
-        buf_printf(&text, "%s%s", i ? ", " : ": ", spell_dimension(fact->usual, fact->runs.at[i]).text);
+        buf_printf(&text, "%s%s", i ? ", " : ": ",
+                   spell_dimension(fact->usual, fact->runs.at[i]).text);
     buf_printf(&text, "; noise band ±%s.", spell_dimension(fact->usual, band).text);
     vec_push(&fact->details, say_buf(inquiry, &text));
 }

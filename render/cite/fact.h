@@ -24,6 +24,7 @@ typedef struct {
     bool is_unconfirmed;        /* a change that the runs cannot tell from noise */
     bool is_stated;             /* said by the user, not measured */
     bool is_adjusted;           /* a latency that includes autocannon's synthetic samples */
+    bool is_rewritten;          /* a change between statements that `diff` does not take for one */
     bool more_is_better;
 
     Str method;   /* "measured (sampling, 11,820 samples, node@20.11)" */

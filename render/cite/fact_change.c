@@ -99,10 +99,12 @@ static void subtract(const Inquiry *inquiry, const Fact *before, const Fact *aft
 /* A statement that only one side ran is worth nothing on the other, if `diff` lists it so. */
 static void stand_in(Fact *absent, const Fact *present, const Inquiry *inquiry)
 {
-    const StatementChange *change = comparison_statement(inquiry->fact->comparison, present->subject);
+    const StatementChange *change =
+        comparison_statement(inquiry->fact->comparison, present->subject);
     if (!absent->failure || present->failure || strcmp(absent->failure, "no-such-fact") != 0 ||
         !change || (change->calls.before != 0 && change->calls.after != 0) ||
-        isnan(change->calls.before + change->calls.after) || inquiry->target->kind == TARGET_PER_CALL)
+        isnan(change->calls.before + change->calls.after) ||
+        inquiry->target->kind == TARGET_PER_CALL)
         return;
     absent->failure = NULL;
     absent->what = present->what;
@@ -113,7 +115,8 @@ static void stand_in(Fact *absent, const Fact *present, const Inquiry *inquiry)
         absent->as[i] = present->as[i] * 0;
 }
 
-static const CostChange *statement_cost(const Inquiry *inquiry, const Fact *before, const Fact *after)
+static const CostChange *statement_cost(const Inquiry *inquiry, const Fact *before,
+                                        const Fact *after)
 {
     const Comparison *comparison = inquiry->fact->comparison;
     TargetKind kind = inquiry->target->kind;
@@ -125,7 +128,9 @@ static const CostChange *statement_cost(const Inquiry *inquiry, const Fact *befo
     if (!change || (!str_equal(before->subject, after->subject) &&
                     !str_equal(before->subject, change->query_before)))
         return NULL;
-    return kind == TARGET_TIME ? &change->time_ms : kind == TARGET_ROWS ? &change->rows : &change->calls;
+    return kind == TARGET_TIME   ? &change->time_ms
+           : kind == TARGET_ROWS ? &change->rows
+                                 : &change->calls;
 }
 
 /* Fewer failures are confirmed as more would be, with the sides swapped. */
@@ -175,6 +180,7 @@ static bool change_of_sides(const Inquiry *inquiry, const Group *baseline)
     const CostChange *cost = target_is_query(inquiry->target->kind) && fact->comparison
                                  ? statement_cost(inquiry, before, after)
                                  : NULL;
+    fact->is_rewritten = !cost && !str_equal(before->subject, after->subject);
     if (cost && !isnan(cost->before + cost->after)) {
         set_relative(fact, cost->before, cost->after);
         if (fact->comparison->queries.per_request)
@@ -202,7 +208,8 @@ static double share_of(const Inquiry *inquiry, Side side)
     const View *view = &comparison->profiles.sides[side].view;
     const FunctionCost *cost =
         &view->functions[comparison->profiles.function_map[inquiry->fact->function]];
-    return view_share(view, (inquiry->target->kind == TARGET_SELF ? cost->self : cost->total).weight);
+    return view_share(view,
+                      (inquiry->target->kind == TARGET_SELF ? cost->self : cost->total).weight);
 }
 
 static bool change_of_cost(const Inquiry *inquiry)
@@ -224,7 +231,10 @@ static bool change_of_cost(const Inquiry *inquiry)
     }
     fact->usual = fact_set_weight(fact, &profiles->metric, cost->after - cost->before);
     set_relative(fact, cost->before, cost->after);
-    fact->what = say(inquiry, "%s %.*s, change", kind == TARGET_SELF ? "Self" : kind == TARGET_TOTAL ? "Total" : "All",
+    fact->what = say(inquiry, "%s %.*s, change",
+                     kind == TARGET_SELF    ? "Self"
+                     : kind == TARGET_TOTAL ? "Total"
+                                            : "All",
                      STR_ARG(profiles->basis_text));
     vec_push(&fact->details,
              say(inquiry, "From %s to %s. %.*s", spell_on_basis(profiles, cost->before).text,
@@ -272,7 +282,8 @@ static bool resolve_verdict(const Inquiry *inquiry, const Group *before)
     return true;
 }
 
-/* A change means nothing between unlike runs, and little when the after side is faster by failing. */
+/* A change means nothing between unlike runs, and little when the after side is faster by failing.
+ */
 static void check_comparison(const Inquiry *inquiry, const Group *before)
 {
     static const char *const harms[] = {"more-errors", "smaller-responses"};

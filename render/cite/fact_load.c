@@ -76,10 +76,9 @@ static void describe(const Inquiry *inquiry)
         error = fmax(error, (*file)->load->curve_error);
     }
     const char *model = load_model_name(inquiry->fact->files.at[0]->load->model);
-    fact_set_method(inquiry,
-                    say(inquiry, "load test, %s model, %s request%s%s", model,
-                        spell_count(requests).text, plural(requests),
-                        inquiry->fact->files.len > 1 ? " in all" : ""));
+    fact_set_method(inquiry, say(inquiry, "load test, %s model, %s request%s%s", model,
+                                 spell_count(requests).text, plural(requests),
+                                 inquiry->fact->files.len > 1 ? " in all" : ""));
     if (error > 0)
         vec_push(&inquiry->fact->details,
                  say(inquiry, "Percentiles come from a histogram, and are right to within %s.",

@@ -180,7 +180,8 @@ static bool measure(const Inquiry *inquiry, const View *view)
         fact->as[AS_SAMPLES] = (double)cost.count;
     if (kind != TARGET_SUM) {
         fact->usual = AS_SHARE;
-        fact->as[AS_SHARE] = kind == TARGET_IDLE ? view_idle_share(view) : view_share(view, cost.weight);
+        fact->as[AS_SHARE] =
+            kind == TARGET_IDLE ? view_idle_share(view) : view_share(view, cost.weight);
     }
     return true;
 }
@@ -216,8 +217,8 @@ static void list_cited(const Inquiry *inquiry)
 static void describe(const Inquiry *inquiry, const View *view)
 {
     static const char *const names[] = {
-        [TARGET_SELF] = "Self ",         [TARGET_TOTAL] = "Total ",
-        [TARGET_SUM] = "All ",           [TARGET_SAMPLES] = "Samples of ",
+        [TARGET_SELF] = "Self ",        [TARGET_TOTAL] = "Total ",
+        [TARGET_SUM] = "All ",          [TARGET_SAMPLES] = "Samples of ",
         [TARGET_IDLE] = "Idle beside ", [TARGET_REMAINDER] = "Unattributed ",
     };
     Fact *fact = inquiry->fact;

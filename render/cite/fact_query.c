@@ -42,7 +42,8 @@ static void find_matches(const QueryFigures *figures, const Target *target, Ids 
     vec_free(&scratch);
 }
 
-static void refuse_ambiguous(const Inquiry *inquiry, const QueryFigures *figures, const Ids *matches)
+static void refuse_ambiguous(const Inquiry *inquiry, const QueryFigures *figures,
+                             const Ids *matches)
 {
     Buf why = {0};
     add_quoted(&why, inquiry->target->title);

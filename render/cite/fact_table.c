@@ -41,12 +41,14 @@ static void find_rows(const Inquiry *inquiry, bool exact, Places *places, Neares
     const Target *target = inquiry->target;
     vec_each (each, &inquiry->group->artifacts)
         vec_each (table, &(*each)->tables)
-            for (size_t row = 0; has_part(table->title, target->id) && row < table_rows(table); row++) {
+            for (size_t row = 0; has_part(table->title, target->id) && row < table_rows(table);
+                 row++) {
                 Str label = table_cell(table, row, 0)->text;
                 if (exact)
                     nearest_offer(nearest, label);
                 if (exact ? str_equal(label, target->title) : has_part(label, target->title))
-                    vec_push(places, (Place){*each, table, row, find_column(table, target->column)});
+                    vec_push(places,
+                             (Place){*each, table, row, find_column(table, target->column)});
             }
 }
 
@@ -174,7 +176,8 @@ bool resolve_stated(const Inquiry *inquiry)
             continue;
         if (first && !str_equal(first->value, detail->value)) {
             Buf why = {0};
-            buf_printf(&why, "%s states \"%.*s\" but %s states \"%.*s\"; cite one file, or add &file=",
+            buf_printf(&why,
+                       "%s states \"%.*s\" but %s states \"%.*s\"; cite one file, or add &file=",
                        fact->files.at[0]->path.ptr, STR_BRIEF(first->value), (*each)->path.ptr,
                        STR_BRIEF(detail->value));
             return refuse_with(inquiry, "ambiguous", &why);

@@ -59,8 +59,9 @@ const View *inquiry_view(const Inquiry *inquiry, const Artifacts *artifacts)
     }
     bool is_new;
     Error err;
-    Analysis *analysis = analysis_of(
-        inquiry->facts, (Analysis){.kind = ANALYSIS_VIEW, .of = artifacts}, inquiry->target, &is_new);
+    Analysis *analysis =
+        analysis_of(inquiry->facts, (Analysis){.kind = ANALYSIS_VIEW, .of = artifacts},
+                    inquiry->target, &is_new);
     if (is_new && !view_build(&analysis->view, inquiry->facts->stacks, artifacts,
                               (ViewOptions){.filter = &analysis->filter}, &err))
         analysis->failure = say(inquiry, "%s", err.cause);

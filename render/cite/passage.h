@@ -17,7 +17,8 @@ typedef struct {
 /* All zero is empty. */
 typedef struct {
     Buf text;
-    VEC(PassagePiece) pieces; /* one for each part that added text; a mark's is the part that closes */
+    VEC(PassagePiece)
+        pieces; /* one for each part that added text; a mark's is the part that closes */
 } Passage;
 
 /* Replaces the passage with the text inside the part numbered `opening`. */

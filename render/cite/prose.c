@@ -67,7 +67,8 @@ static void read_block(ProseReader *reader, size_t opening)
     bool is_cell = block->kind == PART_CELL, is_value = is_cell && !block->is_head;
     if (is_cell && (block->is_head || reader->column == 0)) {
         passage_read(&reader->passage, &audit->writeup, opening, PASSAGE_WHOLE);
-        reader->row = arena_copy(&audit->arena, str_head(buf_str(&reader->passage.text), UNIT_REACH));
+        reader->row =
+            arena_copy(&audit->arena, str_head(buf_str(&reader->passage.text), UNIT_REACH));
         if (block->is_head)
             vec_push(&reader->columns, reader->row);
     }

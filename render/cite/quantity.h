@@ -12,10 +12,10 @@ typedef struct {
 
 /* Offsets are bytes of the text that was searched. */
 typedef struct {
-    size_t from;      /* of the sign, or of the first digit */
-    size_t digits_to; /* the end of the number itself */
-    size_t to;        /* the end of the unit */
-    double size;      /* as written, without sign or multiplier */
+    size_t from;       /* of the sign, or of the first digit */
+    size_t digits_to;  /* the end of the number itself */
+    size_t to;         /* the end of the unit */
+    double size;       /* as written, without sign or multiplier */
     double multiplier; /* 1000 for "1.2k"; else 1 */
     int sign;          /* -1, 1, or 0 when none is written */
     int places;
@@ -27,7 +27,8 @@ typedef struct {
  * ordinal, with its unit if it has one. */
 bool quantity_find(Str text, size_t from, Quantity *quantity);
 
-/* Removes a unit, and the space before it, from the start of `rest`. `scale` is 0 if none is there. */
+/* Removes a unit, and the space before it, from the start of `rest`. `scale` is 0 if none is there.
+ */
 Unit unit_take(Str *rest);
 
 /* The unit that a table's headings, such as "p95 (ms)" or "Calls", give to a cell's bare number. */

@@ -9,22 +9,25 @@
 
 typedef enum { PROPOSAL, DEFINITION, DENIAL, ADVICE, NOT_ADVICE, TIER, CUE_COUNT } Cue;
 
-#define INDEX "(?:index|indexes|indices)\\b(?![./-]\\w| (?:page|route|view|file|scan|size|of|into)\\b)"
+#define INDEX \
+    "(?:index|indexes|indices)\\b(?![./-]\\w| (?:page|route|view|file|scan|size|of|into)\\b)"
 
 static const char *const cues[CUE_COUNT] = {
-    [PROPOSAL] = "(?i)\\b(?:(?:add(?:ing)?|creat(?:e|ing)|build(?:ing)?|introduc(?:e|ing)|needs?|"
-                 "propos(?:e|ing)|recommend|suggest|put|try|missing|lacks?|wants?)"
-                 "(?: [^\\s.;:!?]+){0,4}? " INDEX "|"
-                 "(?:an|new|composite|covering|partial) " INDEX " on\\b(?=[^.;]{0,80}\\b(?:would|will|"
-                 "should|could|may|might)\\b)|(?:should|must|needs? to) be indexed\\b|"
-                 "^index (?:on )?(?:the \\S+ column|\\w+[._(]\\w))",
+    [PROPOSAL] =
+        "(?i)\\b(?:(?:add(?:ing)?|creat(?:e|ing)|build(?:ing)?|introduc(?:e|ing)|needs?|"
+        "propos(?:e|ing)|recommend|suggest|put|try|missing|lacks?|wants?)"
+        "(?: [^\\s.;:!?]+){0,4}? " INDEX "|"
+        "(?:an|new|composite|covering|partial) " INDEX " on\\b(?=[^.;]{0,80}\\b(?:would|will|"
+        "should|could|may|might)\\b)|(?:should|must|needs? to) be indexed\\b|"
+        "^index (?:on )?(?:the \\S+ column|\\w+[._(]\\w))",
     [DEFINITION] = "(?i)\\b(?:(?:create|add)\\s+(?:(?:unique|fulltext|nonclustered|clustered)\\s+)?"
                    "index\\b|add_index\\b|(?:create|ensure|add)Index\\s*\\()",
     [DENIAL] = "(?i)(?:\\b(?:no|not|never|without|nor|against|instead of|rather than)|n['’]t)\\b"
                "[^.;:,]*$",
     [ADVICE] = "(?i)\\broot[ -]causes?\\b|\\boptimi[sz](?:ations?|e)\\b",
-    [NOT_ADVICE] = "(?i)\\b(?:not|never|ruled out|rejected|(?:before|after)(?: the)? optimi\\w+)\\b|"
-                   "n['’]t\\b",
+    [NOT_ADVICE] =
+        "(?i)\\b(?:not|never|ruled out|rejected|(?:before|after)(?: the)? optimi\\w+)\\b|"
+        "n['’]t\\b",
     [TIER] = "(?i)^(?:(?:high|medium|low)(?:est)?(?:[ -](?:impact|priority|effort))?|quick wins|"
              "(?:short|medium|long)(?:er)?[ -]term|p[0-3]|later|now|next)$",
 };
@@ -35,6 +38,7 @@ typedef struct {
     Passage passage;
     /* How many citations of each kind open before each part. */
     size_t *statements, *frames;
+    Buf subjects; /* the names of the functions that are cited, each on a line */
 } Rules;
 
 static bool shows(Rules *rules, Cue cue, Str text)
@@ -61,6 +65,9 @@ static void count_citations(Rules *rules)
     rules->frames = mem_new(size_t, parts + 1);
     vec_each (claim, &rules->audit->claims) {
         const Target *target = &claim->target;
+        if (claim->fact && !target_is_query(target->kind) &&
+            shows(rules, DEFINITION, claim->fact->subject))
+            buf_printf(&rules->subjects, "%.*s\n", STR_ARG(claim->fact->subject));
         bool names_one = target->title.len > 0 || target->id.len > 0;
         rules->statements[claim->part + 1] = names_one && target_is_query(target->kind);
         rules->frames[claim->part + 1] =
@@ -96,6 +103,15 @@ static size_t find_proposal(Rules *rules, Cue cue, Str text)
     return STR_NOWHERE;
 }
 
+/* Whether `offset` of the passage is in code that names a cited function, as `add_index` may. */
+static bool is_in_cited_name(const Rules *rules, size_t offset)
+{
+    const Part *part = part_at(rules, passage_part(&rules->passage, offset));
+    Str name = part->text;
+    str_eat_end(&name, "…");
+    return part->kind == PART_CODE && str_find(buf_str(&rules->subjects), name) != STR_NOWHERE;
+}
+
 /* Where in the source the block proposes an index, or STR_NOWHERE. */
 static size_t proposal_in(Rules *rules, size_t place)
 {
@@ -115,12 +131,15 @@ static size_t proposal_in(Rules *rules, size_t place)
     Str text = text_in(rules, place);
     size_t at = find_proposal(rules, PROPOSAL, text);
     at = at == STR_NOWHERE ? find_proposal(rules, DEFINITION, text) : at;
-    return at == STR_NOWHERE ? at : passage_source(&rules->passage, writeup, at);
+    if (at == STR_NOWHERE || is_in_cited_name(rules, at))
+        return STR_NOWHERE;
+    return passage_source(&rules->passage, writeup, at);
 }
 
 static void check_indexes(Rules *rules, size_t from, size_t to)
 {
-    for (size_t place = from; place < to && rules->statements[to] == rules->statements[from]; place++) {
+    for (size_t place = from; place < to && rules->statements[to] == rules->statements[from];
+         place++) {
         size_t at = proposal_in(rules, place);
         if (at == STR_NOWHERE)
             continue;
@@ -145,7 +164,8 @@ static void check_item(Rules *rules, size_t from, size_t to)
         }
     }
     id_map_free(&named);
-    if (rules->statements[to] == rules->statements[from] && rules->frames[to] == rules->frames[from])
+    if (rules->statements[to] == rules->statements[from] &&
+        rules->frames[to] == rules->frames[from])
         audit_error(rules->audit, from, "advice-without-frame",
                     "this advice cites neither a frame nor a statement; add one, as in "
                     "[](PATH#total \"function\") or [](PATH#time \"FROM orders\")");
@@ -177,7 +197,8 @@ static void check_sections(Rules *rules)
         item = level <= item ? 0 : item;
         Str heading = text_in(rules, place);
         bool advises = shows(rules, ADVICE, heading), denies = shows(rules, NOT_ADVICE, heading);
-        bool is_title = place == first && next < end && next_heading(rules, place, level) == end && level == 1;
+        bool is_title =
+            place == first && next < end && next_heading(rules, place, level) == end && level == 1;
         if (!exempt && denies && !is_title && (advises || advice || str_has(heading, "uled out")))
             exempt = level;
         if (exempt)
@@ -206,6 +227,7 @@ void audit_apply_rules(Audit *audit)
     for (size_t i = 0; i < CUE_COUNT; i++)
         pattern_free(rules.patterns[i]);
     passage_free(&rules.passage);
+    vec_free(&rules.subjects);
     free(rules.statements);
     free(rules.frames);
 }

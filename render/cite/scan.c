@@ -22,11 +22,12 @@ typedef enum {
     CUE_COUNT,
 } Cue;
 
-#define NUMBER_WORD                                                                         \
+#define NUMBER_WORD                                                                       \
     "(?:two|three|four|five|six|seven|eight|nine|ten|twelve|fifteen|twenty|thirty|forty|" \
     "fifty|sixty|seventy|eighty|ninety|hundred)"
 
-/* Those that start with BEFORE_ or AFTER_ see only the text on that side of a number and its unit. */
+/* Those that start with BEFORE_ or AFTER_ see only the text on that side of a number and its unit.
+ */
 static const char *const cues[CUE_COUNT] = {
     /* A path, an option, a reference, a price or an escape. */
     [BEFORE_ANY] = "(?:(?:^|[\\s(])(?:\\.{0,2}/|--?[a-z])\\S*|://\\S*|[#$€£@%_\\\\^])$",
@@ -134,7 +135,8 @@ static void add(Scanner *scanner, Str text, const Quantity *quantity, Measuremen
 {
     Measurement measurement = {.from = quantity->from, .to = quantity->to, .quantity = *quantity};
     if (shows(scanner, BEFORE_RANGE, text_before(text, quantity->from)))
-        measurement.from = (size_t)(pattern_group(scanner->patterns[BEFORE_RANGE], 0).ptr - text.ptr);
+        measurement.from =
+            (size_t)(pattern_group(scanner->patterns[BEFORE_RANGE], 0).ptr - text.ptr);
     vec_push(found, measurement);
 }
 

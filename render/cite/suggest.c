@@ -33,9 +33,10 @@ static bool offer(Catalogue *catalogue, size_t place, size_t baseline, Str name,
     Target target;
     name = arena_copy(arena, name);
     const Group *before = baseline == NO_ID ? NULL : catalogue->groups[baseline];
-    const Fact *fact = target_parse(&target, name, title, arena, &text)
-                           ? fact_resolve(&catalogue->facts, catalogue->groups[place], before, &target)
-                           : NULL;
+    const Fact *fact =
+        target_parse(&target, name, title, arena, &text)
+            ? fact_resolve(&catalogue->facts, catalogue->groups[place], before, &target)
+            : NULL;
     bool resolves = fact && !fact->failure && !fact->is_unconfirmed;
     if (resolves) {
         link_encode(catalogue->candidates->at[place].path, &text);
@@ -43,7 +44,8 @@ static bool offer(Catalogue *catalogue, size_t place, size_t baseline, Str name,
         if (before)
             link_encode(catalogue->candidates->at[baseline].path, &text);
         for (size_t i = 0; i < title.len; i++)
-            buf_printf(&text, "%s%s%c%s", i == 0 ? " \"" : "", strchr("\"\\|", title.ptr[i]) ? "\\" : "",
+            buf_printf(&text, "%s%s%c%s", i == 0 ? " \"" : "",
+                       strchr("\"\\|", title.ptr[i]) ? "\\" : "",
                        is_space(title.ptr[i]) ? ' ' : title.ptr[i], i + 1 == title.len ? "\"" : "");
         vec_push(&catalogue->offers, (Offer){fact, arena_copy(arena, buf_str(&text)),
                                              title.len > 0 ? title : name, place});
@@ -52,7 +54,8 @@ static bool offer(Catalogue *catalogue, size_t place, size_t baseline, Str name,
     return resolves;
 }
 
-static void offer_each(Catalogue *catalogue, size_t place, size_t baseline, const char *names, Str title)
+static void offer_each(Catalogue *catalogue, size_t place, size_t baseline, const char *names,
+                       Str title)
 {
     for (Str rest = str_of(names); rest.len > 0;)
         offer(catalogue, place, baseline, str_take(&rest, ' '), title);
@@ -63,8 +66,8 @@ static void offer_load(Catalogue *catalogue, size_t place, size_t baseline)
     Numbers percents = {0};
     group_percents(catalogue->groups[place], &percents);
     for (size_t i = percents.len; i-- > 0;)
-        offer(catalogue, place, baseline, str_of(load_fact_name(LOAD_PERCENTILE(percents.at[i])).text),
-              STR(""));
+        offer(catalogue, place, baseline,
+              str_of(load_fact_name(LOAD_PERCENTILE(percents.at[i])).text), STR(""));
     vec_free(&percents);
     offer_each(catalogue, place, baseline,
                "mean max min rate target-rate requests errors error-rate dropped bytes duration",
@@ -90,7 +93,8 @@ static void offer_functions(Catalogue *catalogue, size_t place)
 /* The shortest start of a statement, in whole words, that names it alone; empty if none does. */
 static Str offer_quotation(Catalogue *catalogue, size_t place, Str query)
 {
-    for (size_t len = SHORTEST_QUOTATION; len / 2 < query.len || len == SHORTEST_QUOTATION; len *= 2) {
+    for (size_t len = SHORTEST_QUOTATION; len / 2 < query.len || len == SHORTEST_QUOTATION;
+         len *= 2) {
         size_t end = len;
         while (end < query.len && !is_space(query.ptr[end]))
             end++;
@@ -137,7 +141,8 @@ static void fill_catalogue(Catalogue *catalogue, size_t count)
         for (size_t before = 0; before < sides; before++)
             if (after != before) {
                 offer_load(catalogue, compared[after], compared[before]);
-                offer_each(catalogue, compared[after], compared[before], "sum per-request time", STR(""));
+                offer_each(catalogue, compared[after], compared[before], "sum per-request time",
+                           STR(""));
             }
 }
 
@@ -176,21 +181,25 @@ static void suggest(Audit *audit, const Catalogue *catalogue, Problem *problem)
     Str line = str_head(writeup_line(&audit->writeup, problem->line), 1000);
     const Offer *chosen[SUGGESTIONS];
     Buf text = {0};
-    for (size_t i = 0; i < SUGGESTIONS && (chosen[i] = best_offer(catalogue, problem, line, chosen, i)); i++) {
+    for (size_t i = 0;
+         i < SUGGESTIONS && (chosen[i] = best_offer(catalogue, problem, line, chosen, i)); i++) {
         if (i > 0 && score(catalogue, chosen[i], line) < score(catalogue, chosen[0], line))
             break;
         const Fact *fact = chosen[i]->fact;
         Dimension dimension = problem->quantity.unit.dimension;
         bool needs_sign = fact->is_change && problem->quantity.sign == 0 && dimension != AS_RATIO;
         buf_printf(&text, "%s[%s%.*s](%.*s)", i > 0 ? " or " : "",
-                   !needs_sign ? "" : fact->as[dimension] < 0 ? "-" : "+",
+                   !needs_sign               ? ""
+                   : fact->as[dimension] < 0 ? "-"
+                                             : "+",
                    STR_ARG(problem->written), STR_ARG(chosen[i]->destination));
     }
     if (text.len > 0)
-        problem->suggestion = arena_printf(&audit->arena,
-                                     "\"%.*s\" is a measurement without a citation; it equals a "
-                                     "captured figure, so you may mean %s",
-                                     STR_BRIEF(problem->written), buf_c_str(&text));
+        problem->suggestion =
+            arena_printf(&audit->arena,
+                         "\"%.*s\" is a measurement without a citation; it equals a "
+                         "captured figure, so you may mean %s",
+                         STR_BRIEF(problem->written), buf_c_str(&text));
     vec_free(&text);
 }
 

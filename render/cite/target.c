@@ -1,5 +1,6 @@
 #include "cite/target.h"
 
+#include "base/utf8.h"
 #include "cite/nearest.h"
 #include "cite/quantity.h"
 
@@ -43,14 +44,10 @@ static const struct {
     const char *name, *choices;
     size_t offset;
 } options[] = {
-    {"vs", NULL, offsetof(Target, vs)},
-    {"of", "band min max", offsetof(Target, of)},
-    {"metric", NULL, offsetof(Target, metric)},
-    {"thread", NULL, offsetof(Target, thread)},
-    {"idle", "keep", offsetof(Target, idle)},
-    {"file", NULL, offsetof(Target, file)},
-    {"id", NULL, offsetof(Target, id)},
-    {"column", NULL, offsetof(Target, column)},
+    {"vs", NULL, offsetof(Target, vs)},         {"of", "band min max", offsetof(Target, of)},
+    {"metric", NULL, offsetof(Target, metric)}, {"thread", NULL, offsetof(Target, thread)},
+    {"idle", "keep", offsetof(Target, idle)},   {"file", NULL, offsetof(Target, file)},
+    {"id", NULL, offsetof(Target, id)},         {"column", NULL, offsetof(Target, column)},
     {"per", "request", offsetof(Target, per)},
 };
 
@@ -179,9 +176,16 @@ Str link_decode(Str text, Arena *arena)
 
 void link_encode(Str path, Buf *text)
 {
-    for (size_t i = 0; i < path.len; i++)
-        if (strchr(" \"#%&():<>\\|", path.ptr[i]))
-            buf_printf(text, "%%%02X", (unsigned)path.ptr[i]);
-        else
-            buf_add_char(text, path.ptr[i]);
+    while (path.len > 0) {
+        Str start = path;
+        uint32_t code = utf8_take(&path);
+        bool is_plain = code < 0x80
+                            ? code > ' ' && !strchr("\"#%&():<>\\`|", (int)code) && code != 0x7F
+                            : code != UTF8_REPLACEMENT && !is_control(code);
+        for (const char *byte = start.ptr; byte < start.ptr + (start.len - path.len); byte++)
+            if (is_plain)
+                buf_add_char(text, *byte);
+            else
+                buf_printf(text, "%%%02X", (unsigned char)*byte);
+    }
 }

@@ -84,7 +84,8 @@ static void find_allowances(Audit *audit, Allowances *allowances)
         const Part *part = &writeup->parts.at[i];
         if (part->kind == PART_COMMENT) {
             read_comment(audit, i, allowances);
-        } else if (!part->closes && (part->kind <= PART_HTML_BLOCK || part->kind == PART_CODE_BLOCK)) {
+        } else if (!part->closes &&
+                   (part->kind <= PART_HTML_BLOCK || part->kind == PART_CODE_BLOCK)) {
             block = i;
             is_shown = !shows_nothing(writeup, i);
         }
@@ -119,7 +120,8 @@ static void waive_rule(Audit *audit, size_t code, Allowances *allowances)
         if (strcmp(problem->code, codes[code]) != 0)
             continue;
         for (; next < allowances->len && allowances->at[next].from <= problem->part; next++)
-            if (allowances->at[next].code == code && (!widest || allowances->at[next].to > widest->to))
+            if (allowances->at[next].code == code &&
+                (!widest || allowances->at[next].to > widest->to))
                 widest = &allowances->at[next];
         if (widest && problem->part < widest->to) {
             problem->waived = widest->reason;

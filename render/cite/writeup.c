@@ -162,7 +162,8 @@ static void describe_block(Flattener *flat, cmark_node *node, Part *part)
     } else if (part->kind == PART_CELL) {
         part->is_head = cmark_gfm_extensions_get_table_row_is_header(parent);
         if (flat->column < cmark_gfm_extensions_get_table_columns(grandparent))
-            part->align = (char)cmark_gfm_extensions_get_table_alignments(grandparent)[flat->column];
+            part->align =
+                (char)cmark_gfm_extensions_get_table_alignments(grandparent)[flat->column];
         flat->column++;
     } else if (part->kind == PART_CODE_BLOCK) {
         part->text = keep(flat, cmark_node_get_literal(node));
@@ -257,8 +258,9 @@ bool writeup_parse(WriteUp *writeup, Str source, const char *path, Error *err)
     bool fits = flatten(writeup, root);
     cmark_node_free(root);
     cmark_parser_free(parser);
-    return fits || fail(err, where_file(path), "passes the limit of %d blocks and spans in a write-up",
-                        LIMIT_WRITEUP_PARTS);
+    return fits ||
+           fail(err, where_file(path), "passes the limit of %d blocks and spans in a write-up",
+                LIMIT_WRITEUP_PARTS);
 }
 
 void writeup_free(WriteUp *writeup)

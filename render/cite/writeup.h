@@ -39,14 +39,14 @@ typedef enum {
 
 typedef struct {
     PartKind kind;
-    bool closes;  /* it ends the part numbered `match` */
-    size_t match; /* the part that closes or opens it; itself when it holds nothing */
-    size_t at;    /* its first byte in the source */
-    Str text;     /* its characters; a link's or an image's destination; a footnote's number */
-    Str title;    /* of a link or an image; a code block's info string */
-    int number;   /* a heading's level; an ordered list's first number, or -1 for bullets */
-    char align;   /* of a cell: 'l', 'c', 'r' or 0 */
-    bool is_head; /* a row or a cell of a table's heading */
+    bool closes;   /* it ends the part numbered `match` */
+    size_t match;  /* the part that closes or opens it; itself when it holds nothing */
+    size_t at;     /* its first byte in the source */
+    Str text;      /* its characters; a link's or an image's destination; a footnote's number */
+    Str title;     /* of a link or an image; a code block's info string */
+    int number;    /* a heading's level; an ordered list's first number, or -1 for bullets */
+    char align;    /* of a cell: 'l', 'c', 'r' or 0 */
+    bool is_head;  /* a row or a cell of a table's heading */
     bool is_tight; /* a paragraph in a list without blank lines */
     bool is_bare;  /* a link that is only an address */
     bool is_task, is_done;

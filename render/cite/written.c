@@ -7,9 +7,10 @@
 /* A double holds no more. */
 #define MOST_PLACES 15
 
-static const char downwards[] = "fewer less lower smaller shorter cheaper down fell fall falls drop "
-                                "dropped drops decrease decreased reduced reduction cut saved "
-                                "saving saves shrank below";
+static const char downwards[] =
+    "fewer less lower smaller shorter cheaper down fell fall falls drop "
+    "dropped drops decrease decreased reduced reduction cut saved "
+    "saving saves shrank below";
 static const char upwards[] = "more higher larger bigger longer greater up rose rise rises grew "
                               "growth increase increased above extra";
 static const char gains[] = "faster quicker better improvement improved speedup speed";
@@ -43,8 +44,8 @@ static int direction_in(const Fact *fact, Str text)
 static bool find_number_word(Str text, Quantity *quantity)
 {
     static const char *const words[] = {
-        "no none zero", "one once", "two",   "three", "four", "five",   "six",
-        "seven",        "eight",    "nine",  "ten",   "eleven", "twelve",
+        "no none zero", "one once", "two",  "three", "four",   "five",   "six",
+        "seven",        "eight",    "nine", "ten",   "eleven", "twelve",
     };
     for (Str rest = text; rest.len > 0;) {
         Str word = take_letters(&rest);
@@ -101,7 +102,8 @@ static double measured_as(const Fact *fact, const Written *written)
 static bool same_digits(double value, const Quantity *quantity)
 {
     int places = MIN(quantity->places, MOST_PLACES);
-    return strcmp(spell_fixed(fabs(value), places).text, spell_fixed(quantity->size, places).text) == 0;
+    return strcmp(spell_fixed(fabs(value), places).text,
+                  spell_fixed(quantity->size, places).text) == 0;
 }
 
 /* `value` as the author would have written it. */
@@ -169,7 +171,8 @@ static Agreement check_number(const Fact *fact, Str text, const Written *written
                                      written_fill(fact, (Surroundings){0}, arena).ptr));
     bool has_sign = fact->is_change && dimension != AS_RATIO;
     int claimed = quantity->sign ? quantity->sign : has_sign ? written->direction : 1;
-    bool digits_agree = written->in_words && quantity->size == 0 ? value == 0 : same_digits(value, quantity);
+    bool digits_agree =
+        written->in_words && quantity->size == 0 ? value == 0 : same_digits(value, quantity);
     if ((digits_agree && (claimed * value > 0 || quantity->size == 0)) ||
         (!has_sign && is_below_last_digit(text, quantity, value)))
         return (Agreement){.agrees = true, .dimension = dimension};
@@ -181,14 +184,16 @@ static Agreement check_number(const Fact *fact, Str text, const Written *written
                              result.fix.ptr, STR_ARG(str_from(text, result.to)));
     if (digits_agree && claimed == 0)
         result.why = arena_printf(
-            arena, "a change needs a sign, or a word such as \"lower\" inside the link; write \"%s\"",
+            arena,
+            "a change needs a sign, or a word such as \"lower\" inside the link; write \"%s\"",
             right.ptr);
     else
-        result.why = arena_printf(arena, "the text says \"%.*s\", but the files give %s; write \"%s\"",
-                                  STR_BRIEF(text),
-                                  spell_dimension_exactly(dimension, value * quantity->multiplier *
-                                                                         unit_for(fact, quantity->unit).scale).text,
-                                  right.ptr);
+        result.why = arena_printf(
+            arena, "the text says \"%.*s\", but the files give %s; write \"%s\"", STR_BRIEF(text),
+            spell_dimension_exactly(dimension, value * quantity->multiplier *
+                                                   unit_for(fact, quantity->unit).scale)
+                .text,
+            right.ptr);
     return result;
 }
 
@@ -201,7 +206,8 @@ static bool continues_word(Str text, size_t at, size_t beyond)
 {
     if (at >= text.len)
         return false;
-    bool splits_number = strchr(",.", text.ptr[at]) && beyond < text.len && is_digit(text.ptr[beyond]);
+    bool splits_number =
+        strchr(",.", text.ptr[at]) && beyond < text.len && is_digit(text.ptr[beyond]);
     return is_letter(text.ptr[at]) || is_digit(text.ptr[at]) || splits_number;
 }
 
@@ -267,7 +273,8 @@ static Agreement check_mention(const Fact *fact, Str text, Arena *arena)
         (direction != 0 ? direction * fact->as[fact->usual] > 0 : fact->subject.len > 0))
         return (Agreement){.agrees = true, .dimension = fact->usual};
     return disagree(arena_printf(arena, "\"%.*s\" does not state the measured value, which is %s",
-                                 STR_BRIEF(text), written_fill(fact, (Surroundings){0}, arena).ptr));
+                                 STR_BRIEF(text),
+                                 written_fill(fact, (Surroundings){0}, arena).ptr));
 }
 
 Agreement written_check(const Fact *fact, Str text, Surroundings around, Arena *arena)
@@ -297,7 +304,8 @@ Agreement written_check(const Fact *fact, Str text, Surroundings around, Arena *
         written.direction = direction_in(fact, text);
     if (fact->is_change && written.direction == 0 && quantity->unit.dimension == AS_RATIO) {
         Str next = str_take_word(&around.following);
-        written.direction = direction_in(fact, str_is(next, "times") ? str_take_word(&around.following) : next);
+        written.direction =
+            direction_in(fact, str_is(next, "times") ? str_take_word(&around.following) : next);
     }
     return check_number(fact, text, &written, arena);
 }
@@ -317,8 +325,10 @@ Str written_fill(const Fact *fact, Surroundings around, Arena *arena)
         return arena_copy(arena, fact->words);
     Str following = around.following;
     Unit unit = unit_take(&following);
-    bool unit_follows = unit.scale > 0 && unit.dimension != AS_RATIO && isfinite(fact->as[unit.dimension]);
+    bool unit_follows =
+        unit.scale > 0 && unit.dimension != AS_RATIO && isfinite(fact->as[unit.dimension]);
     double value = unit_follows ? fact->as[unit.dimension] / unit.scale : fact->as[fact->usual];
-    return arena_printf(arena, "%s%s", fact->is_change && value > 0 ? "+" : "",
-                        (unit_follows ? spell_number(value) : spell_dimension(fact->usual, value)).text);
+    return arena_printf(
+        arena, "%s%s", fact->is_change && value > 0 ? "+" : "",
+        (unit_follows ? spell_number(value) : spell_dimension(fact->usual, value)).text);
 }

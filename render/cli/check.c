@@ -7,7 +7,7 @@
 /* Copies a write-up's stored bytes, line by line, with the fixes in place. */
 typedef struct {
     const Audit *audit;
-    Str rest;    /* from the start of line number `line` */
+    Str rest; /* from the start of line number `line` */
     size_t line;
     const char *copied; /* everything before it has been written */
     Out fixed;
@@ -64,14 +64,16 @@ static bool fix_bytes(Session *session, const Citing *citing, Str stored, size_t
     str_eat(&fixer.rest, "\xEF\xBB\xBF");
     Out log = {0};
     vec_each (problem, &citing->audit.problems) {
-        Str old = str_from(str_head(citing->audit.writeup.source, problem->fix_to), problem->fix_from);
+        Str old =
+            str_from(str_head(citing->audit.writeup.source, problem->fix_to), problem->fix_from);
         if (problem->fix.len > 0 && apply_fix(&fixer, problem))
             out_text(&log, "%s:%zu:%zu: fixed: %.*s is now %.*s\n", citing->path, problem->line,
                      problem->column, STR_ARG(old), STR_ARG(problem->fix));
     }
     out_trusted(&fixer.fixed, str_from(stored, (size_t)(fixer.copied - stored.ptr)));
     *count = fixer.count;
-    bool ok = fixer.count == 0 || replace_file(citing->path, buf_str(&fixer.fixed.buf), &session->err);
+    bool ok =
+        fixer.count == 0 || replace_file(citing->path, buf_str(&fixer.fixed.buf), &session->err);
     if (ok)
         out_trusted(session->options->json ? &session->messages : &session->out, buf_str(&log.buf));
     vec_free(&fixer.fixed.buf);

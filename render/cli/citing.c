@@ -45,9 +45,10 @@ bool citing_add_blocks(const Citing *citing, Session *session)
 {
     vec_each (part, &citing->outline.parts)
         if (is_evidence_block(part) &&
-            !settings_add_block(&session->settings, part->text,
-                                where_line(citing->path, writeup_line_at(&citing->outline, part->at) + 1),
-                                &session->evidence, &session->err))
+            !settings_add_block(
+                &session->settings, part->text,
+                where_line(citing->path, writeup_line_at(&citing->outline, part->at) + 1),
+                &session->evidence, &session->err))
             return false;
     return true;
 }
@@ -67,7 +68,8 @@ bool citing_gather(Citing *citing, Session *session, const char *path, Artifacts
     gather.format = NULL;
     gather.may_read = session->settings.may_read = confinement_guard;
     gather.context = session->settings.context = &citing->confinement;
-    bool ok = evidence_gather(&session->evidence, &(Texts){&path, 1, 1}, &gather, found, &session->err);
+    bool ok =
+        evidence_gather(&session->evidence, &(Texts){&path, 1, 1}, &gather, found, &session->err);
     for (size_t i = 0; ok && i < found->len; i++)
         ok = settings_apply(&session->settings, found->at[i],
                             root_for(citing, session->options->root, found->at[i]->path.ptr), false,
@@ -134,7 +136,8 @@ static bool read_picture(Citing *citing, Session *session, Cited *cited, const c
     return true;
 }
 
-static bool read_captures(Citing *citing, Session *session, Cited *cited, const char *path, Buf *why)
+static bool read_captures(Citing *citing, Session *session, Cited *cited, const char *path,
+                          Buf *why)
 {
     if (!citing_gather(citing, session, path, &cited->artifacts))
         return false;
@@ -202,7 +205,8 @@ static bool rename_cited(Citing *citing, Session *session)
     return ok;
 }
 
-/* The write-up's own path and the failures may hold secrets, so they go through redaction as last lines of the text. */
+/* The write-up's own path and the failures may hold secrets, so they go through redaction as last
+ * lines of the text. */
 static bool seal(Citing *citing, Session *session)
 {
     Dossier *dossier = &citing->dossier;
@@ -257,16 +261,19 @@ static bool read_text(Citing *citing, Session *session)
 {
     Str path = str_of(citing->path);
     size_t slash = str_find_last_char(path, '/');
-    citing->folder = slash == STR_NOWHERE ? STR("./")
-                                          : arena_copy(&citing->dossier.arena, str_head(path, slash + 1));
+    citing->folder = slash == STR_NOWHERE
+                         ? STR("./")
+                         : arena_copy(&citing->dossier.arena, str_head(path, slash + 1));
     session_protect(session, citing->path);
     if (!read_text_file(citing->path, "a write-up", &citing->original, &session->err))
         return false;
     if (citing->original.len > LIMIT_WRITEUP)
-        return fail(&session->err, where_file(citing->path), "passes the limit of %s for a write-up",
-                    spell_bytes(LIMIT_WRITEUP).text);
-    return writeup_parse(&citing->outline, buf_str(&citing->original), citing->path, &session->err) &&
-           cited_list(&citing->outline, &citing->dossier.cited, &citing->dossier.arena, &session->err);
+        return fail(&session->err, where_file(citing->path),
+                    "passes the limit of %s for a write-up", spell_bytes(LIMIT_WRITEUP).text);
+    return writeup_parse(&citing->outline, buf_str(&citing->original), citing->path,
+                         &session->err) &&
+           cited_list(&citing->outline, &citing->dossier.cited, &citing->dossier.arena,
+                      &session->err);
 }
 
 static bool read_others(Citing *citing, Session *session, const Texts *others)

@@ -14,7 +14,7 @@ typedef enum {
 Status command_report(Session *session);
 Status command_diff(Session *session);
 Status command_check(Session *session);
-Status command_draft(Session *session) __attribute__((weak));
+Status command_draft(Session *session);
 Status command_top(Session *session);
 Status command_inspect(Session *session);
 Status command_fold(Session *session);

@@ -85,7 +85,7 @@ const Option option_table[] = {
      ON(REPORT), 0},
     {"fix", NULL, "Correct mismatched values in place", FIELD(fix), VALUE_NONE, ON(CHECK), 0},
     {"root", "DIR", "Let the write-up read files under DIR", FIELD(root), VALUE_TEXT,
-     ON(REPORT) | ON(CHECK), 0},
+     ON(REPORT) | ON(CHECK) | ON(DRAFT), 0},
     {"template", "FILE", "analysis, attribution, comparison, or a file of your own",
      FIELD(template), VALUE_TEXT, ON(DRAFT), 0},
     {"against", "DIR", "Compare with the original captures in DIR", FIELD(against), VALUE_TEXT,

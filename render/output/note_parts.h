@@ -14,5 +14,6 @@ size_t note_add(Page *page, const Fact *fact, const Out *more);
 /* Writes a paragraph on a rule that a claim breaks; `waived` is the reason, or empty. */
 void note_write_rule(Out *out, const char *code, Str text, Str waived);
 
-/* Starts the tag of a link to a note, and leaves it open for more attributes. `fact` may be NULL. */
+/* Starts the tag of a link to a note, and leaves it open for more attributes. `fact` may be NULL.
+ */
 void claim_begin(Page *page, const char *kind, size_t note, const Fact *fact);

@@ -20,8 +20,8 @@ typedef struct {
 /* Notes are told apart by their markup, so equal facts share a number. */
 struct Notes {
     Facts facts, filtered; /* without and with the page's filter */
-    Names heads;   /* by note: what is particular to it, then the number of its sources */
-    Names sources; /* files, commands, conditions and caveats, which many notes share */
+    Names heads;           /* by note: what is particular to it, then the number of its sources */
+    Names sources;         /* files, commands, conditions and caveats, which many notes share */
     VEC(Note) list;
 };
 
@@ -82,7 +82,8 @@ static void write_files(Out *out, const Artifacts *files)
 {
     out_html(out, "<dt>File%s</dt><dd>", plural((double)files->len));
     for (size_t i = 0; i < files->len && i < FILES_LISTED; i++)
-        out_html(out, "<div>%.*s <span class=\"note-hash\" title=\"SHA-256 %.*s\">%.*s</span></div>",
+        out_html(out,
+                 "<div>%.*s <span class=\"note-hash\" title=\"SHA-256 %.*s\">%.*s</span></div>",
                  STR_ARG(files->at[i]->path), STR_ARG(files->at[i]->sha256),
                  STR_ARG(str_head(files->at[i]->sha256, HASH_SHOWN)));
     if (files->len > FILES_LISTED)
@@ -114,7 +115,8 @@ static void write_provenance(Out *out, const Artifacts *files)
         Names values = values_of(files, condition_key(condition));
         vec_each (value, &values.texts) {
             if (value == values.texts.at)
-                out_html(out, "%s%s: %.*s", first ? "" : "; ", condition_key(condition), STR_ARG(*value));
+                out_html(out, "%s%s: %.*s", first ? "" : "; ", condition_key(condition),
+                         STR_ARG(*value));
             else
                 out_html(out, " and %.*s", STR_ARG(*value));
             first = false;
@@ -131,15 +133,16 @@ static void write_sources(Out *out, const Fact *fact)
     if (fact->caveats.len > 0)
         out_html(out, "<dt>Caveat%s</dt><dd>", plural((double)fact->caveats.len));
     vec_each (caveat, &fact->caveats)
-        out_html(out, "<div><span class=\"note-code\">%.*s</span> %.*s</div>", STR_ARG(caveat->code),
-                 STR_ARG(caveat->text));
+        out_html(out, "<div><span class=\"note-code\">%.*s</span> %.*s</div>",
+                 STR_ARG(caveat->code), STR_ARG(caveat->text));
     if (fact->caveats.len > 0)
         out_html(out, "</dd>");
 }
 
 void note_write_rule(Out *out, const char *code, Str text, Str waived)
 {
-    out_html(out, "<p class=\"note-rule\"><span class=\"note-code\">%s</span> %.*s", code, STR_ARG(text));
+    out_html(out, "<p class=\"note-rule\"><span class=\"note-code\">%s</span> %.*s", code,
+             STR_ARG(text));
     if (waived.len > 0)
         out_html(out, " <b>Waived:</b> %.*s", STR_ARG(waived));
     out_html(out, "</p>");
@@ -159,7 +162,7 @@ size_t note_add(Page *page, const Fact *fact, const Out *more)
     }
     out_trusted(&head, buf_str(&more->buf));
     Note note = {head.buf.len, names_intern(&notes->sources, buf_str(&sources.buf)),
-                        arena_copy(&notes->facts.arena, buf_str(&codes))};
+                 arena_copy(&notes->facts.arena, buf_str(&codes))};
     buf_printf(&head.buf, " %u", note.sources);
     uint32_t place = names_intern(&notes->heads, buf_str(&head.buf));
     if (place == notes->list.len)

@@ -28,8 +28,8 @@ static void write_excerpt(Out *out, Terminal terminal, const Audit *audit, const
     Str before = utf8_tail(near, SHOWN_BEFORE);
     Str after = utf8_head(str_from(line, offset), SHOWN_AFTER);
     bool cut = before.len < offset;
-    out_text(out, "%5zu | %s%.*s%.*s%s\n      | %*s", problem->line, cut ? "…" : "", STR_ARG(before),
-             STR_ARG(after), offset + after.len < line.len ? "…" : "",
+    out_text(out, "%5zu | %s%.*s%.*s%s\n      | %*s", problem->line, cut ? "…" : "",
+             STR_ARG(before), STR_ARG(after), offset + after.len < line.len ? "…" : "",
              (int)utf8_width(before) + cut, "");
     terminal_style(out, terminal, problem->is_warning ? STYLE_WARNING : STYLE_WORSE);
     out_text(out, "^");
@@ -72,7 +72,8 @@ static void write_totals(Out *out, const char *path, const Audit *audit)
     count_claims(audit, counts);
     for (ClaimKind kind = 0; kind < CLAIM_BROKEN; kind++)
         if (counts[kind] > 0 || kind == CLAIM_MEASURED)
-            out_text(out, "%s%s", kind ? ", " : "; claims: ", spell_claims(kind, counts[kind]).text);
+            out_text(out, "%s%s",
+                     kind ? ", " : "; claims: ", spell_claims(kind, counts[kind]).text);
     if (audit->unchecked > 0)
         out_text(out, "; %zu unchecked in code", audit->unchecked);
     out_text(out, "\n");

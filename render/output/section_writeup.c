@@ -63,7 +63,8 @@ void write_writeup_verdict(Page *page, const Audit *audit)
     const Claim *chosen = NULL;
     vec_each (claim, &audit->claims)
         if (claim->fact && claim->fact->comparison &&
-            (!chosen || (claim->target.kind == TARGET_VERDICT && chosen->target.kind != TARGET_VERDICT)))
+            (!chosen ||
+             (claim->target.kind == TARGET_VERDICT && chosen->target.kind != TARGET_VERDICT)))
             chosen = claim;
     if (!chosen)
         return;
@@ -71,8 +72,8 @@ void write_writeup_verdict(Page *page, const Audit *audit)
     out_html(&page->body,
              "<p class=\"writeup-verdict\"><b>%s</b> %.*s <span class=\"quiet\">%.*s against "
              "%.*s</span></p>\n",
-             verdict_name(comparison->verdict), STR_ARG(comparison->headline), STR_ARG(chosen->path),
-             STR_ARG(chosen->target.vs));
+             verdict_name(comparison->verdict), STR_ARG(comparison->headline),
+             STR_ARG(chosen->path), STR_ARG(chosen->target.vs));
 }
 
 void write_claim_counts(Page *page, const Audit *audit)
@@ -140,7 +141,9 @@ static void write_text_block(Typesetter *setter, size_t opening)
     if (block->kind == PART_CELL) {
         const char *tag = block->is_head ? "th" : "td";
         out_html(out, "<%s class=\"%s\">", tag,
-                 block->align == 'r' ? "right" : block->align == 'c' ? "centre" : "left");
+                 block->align == 'r'   ? "right"
+                 : block->align == 'c' ? "centre"
+                                       : "left");
         typeset_spans(setter, opening);
         write_figures(setter, opening);
         out_html(out, "</%s>", tag);
@@ -249,7 +252,8 @@ void write_writeup_section(Page *page, const Audit *audit, Str title)
     Typesetter setter = {
         .page = page,
         .audit = audit,
-        .by_part = {.at = order_by(audit->problems.len, by_part, audit), .len = audit->problems.len},
+        .by_part = {.at = order_by(audit->problems.len, by_part, audit),
+                    .len = audit->problems.len},
         .claims = cJSON_AddArrayToObject(summary, "claims"),
     };
     size_t first = title_place(&audit->writeup);

@@ -12,7 +12,8 @@ void write_draft_stamp(Page *page, const Audit *audit);
 /* How many claims there are of each kind. */
 void write_claim_counts(Page *page, const Audit *audit);
 
-/* The verdict that the write-up cites, else that on the first two paths that it compares; nothing if it compares none. */
+/* The verdict that the write-up cites, else that on the first two paths that it compares; nothing
+ * if it compares none. */
 void write_writeup_verdict(Page *page, const Audit *audit);
 
 /* The write-up as a section, less any first heading that reads as `title`. Also stores it, with its

@@ -45,12 +45,14 @@ static void add_text(cJSON *json, const char *key, Str text, Arena *arena)
 static void record_claim(Typesetter *setter, const Claim *claim, size_t note)
 {
     static const char *const units[DIMENSION_COUNT] = {
-        "count", "samples", "ms", "bytes", "per-second", "bytes-per-second", "fraction", "points", "ratio",
+        "count",    "samples", "ms",    "bytes", "per-second", "bytes-per-second",
+        "fraction", "points",  "ratio",
     };
     const Part *link = &setter->audit->writeup.parts.at[claim->part];
     Arena *arena = &setter->page->arena;
     cJSON *json = cJSON_CreateObject();
-    cJSON_AddNumberToObject(json, "line", (double)writeup_line_at(&setter->audit->writeup, link->at));
+    cJSON_AddNumberToObject(json, "line",
+                            (double)writeup_line_at(&setter->audit->writeup, link->at));
     cJSON_AddNumberToObject(json, "note", (double)note);
     cJSON_AddStringToObject(json, "kind", claim_kind_name(claim->kind));
     add_text(json, "target", link->text, arena);
@@ -105,7 +107,9 @@ void typeset_claim_end(Typesetter *setter, const Claim *claim)
         write_mark(out, "adjusted");
     if (claim->kind == CLAIM_WAIVED && claim->fact->is_unconfirmed)
         write_mark(out, "unconfirmed");
-    if (claim->kind != CLAIM_MEASURED)
+    bool is_marked =
+        claim->kind == CLAIM_UNCONFIRMED && str_starts(claim->around.following, " (unconfirmed)");
+    if (claim->kind != CLAIM_MEASURED && !is_marked)
         write_mark(out, claim->kind == CLAIM_BROKEN ? "error" : claim_kind_name(claim->kind));
     if (claim->locates) {
         Buf place = {0};
@@ -167,7 +171,8 @@ static void write_alone(Page *page, const Claim *claim)
 static void describe_graph(cJSON *graph, const Claim *claim)
 {
     Str thread = claim->target.thread;
-    Filter filter = {.threads = {&thread, thread.len > 0, 1}, .keep_idle = claim->target.idle.len > 0};
+    Filter filter = {.threads = {&thread, thread.len > 0, 1},
+                     .keep_idle = claim->target.idle.len > 0};
     if (graph && (filter.threads.len > 0 || filter.keep_idle))
         cJSON_AddItemToObject(graph, "filter", filter_to_json(&filter));
 }
@@ -193,17 +198,19 @@ void typeset_remarks(Typesetter *setter, size_t end)
 {
     Out *out = &setter->page->body;
     const Problem *problem, *last = NULL;
-    for (; (problem = problem_at(setter, setter->remarked)) && problem->part < end; setter->remarked++) {
+    for (; (problem = problem_at(setter, setter->remarked)) && problem->part < end;
+         setter->remarked++) {
         if (problem->waived.len == 0 && !problem->is_warning)
             out_html(out,
                      "<p class=\"remark error\"><b>Error</b> at line %zu: %.*s "
                      "<span class=\"note-code\">%s</span></p>\n",
                      problem->line, STR_ARG(problem->text), problem->code);
-        if (problem->waived.len == 0 ||
-            (last && str_equal(last->waived, problem->waived) && strcmp(last->code, problem->code) == 0))
+        if (problem->waived.len == 0 || (last && str_equal(last->waived, problem->waived) &&
+                                         strcmp(last->code, problem->code) == 0))
             continue;
         out_html(out,
-                 "<p class=\"remark waived\"><b>Waived</b> <span class=\"note-code\">%s</span> %.*s</p>\n",
+                 "<p class=\"remark waived\"><b>Waived</b> <span class=\"note-code\">%s</span> "
+                 "%.*s</p>\n",
                  problem->code, STR_ARG(problem->waived));
         last = problem;
     }

@@ -36,7 +36,8 @@ size_t first_problem_from(const Typesetter *setter, size_t part);
 
 static inline const Problem *problem_at(const Typesetter *setter, size_t place)
 {
-    return place < setter->by_part.len ? &setter->audit->problems.at[setter->by_part.at[place]] : NULL;
+    return place < setter->by_part.len ? &setter->audit->problems.at[setter->by_part.at[place]]
+                                       : NULL;
 }
 
 /* Ids from a write-up start with this, so that they cannot take the place of the page's own. */

@@ -90,7 +90,8 @@ static size_t write_image(Typesetter *setter, size_t place)
 {
     const Part *image = &setter->audit->writeup.parts.at[place];
     LinkKind kind = link_kind(image->text, true);
-    if (!image->closes && (kind == LINK_CITATION || (kind == LINK_PICTURE && write_picture(setter, place))))
+    if (!image->closes &&
+        (kind == LINK_CITATION || (kind == LINK_PICTURE && write_picture(setter, place))))
         return image->match;
     write_link(setter, place);
     if (!image->closes && image->match == place + 1 && kind == LINK_PLAIN)
