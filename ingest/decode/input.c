@@ -52,7 +52,7 @@ static void decode_text(Input *in, size_t from)
 void input_as_text(Input *in)
 {
     size_t mark;
-    in->encoding = text_encoding(input_peek(in, 256), &mark);
+    in->encoding = text_encoding(input_peek(in, 1024), &mark);
     in->is_text = true;
     input_skip(in, mark);
     decode_text(in, in->at);

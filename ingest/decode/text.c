@@ -14,10 +14,16 @@ Encoding text_encoding(Str head, size_t *mark)
         return ENCODING_UTF16_BE;
     *mark = str_starts(head, "\xef\xbb\xbf") ? 3 : 0;
 
-    /* Without a mark, UTF-16 shows in that every other byte of ASCII is zero. */
-    size_t units = MIN(head.len / 2, 128), zeros[2] = {0, 0};
-    for (size_t i = 0; i < units * 2; i++)
-        zeros[i % 2] += head.ptr[i] == '\0';
+    /* Without a mark, UTF-16 shows in that every other byte of ASCII is zero. The borders of
+     * a table, U+25xx, say nothing either way. */
+    size_t units = 0, zeros[2] = {0, 0};
+    for (size_t i = 0; i + 1 < MIN(head.len, 1024); i += 2) {
+        if (head.ptr[i] == 0x25 || head.ptr[i + 1] == 0x25)
+            continue;
+        units++;
+        zeros[0] += head.ptr[i] == '\0';
+        zeros[1] += head.ptr[i + 1] == '\0';
+    }
     if (zeros[1] * 2 > units && zeros[0] * 16 < units)
         return ENCODING_UTF16_LE;
     if (zeros[0] * 2 > units && zeros[1] * 16 < units)

@@ -1,6 +1,7 @@
 /* Folded stacks, "root;child;leaf WEIGHT", and their two-column form, "stack BEFORE AFTER". */
 #include "base/limits.h"
 #include "base/number.h"
+#include "decode/prompt.h"
 #include "formats/parts.h"
 
 #define MOST_COLUMNS 2
@@ -111,6 +112,8 @@ static void parse_lines(Part *part, Str text, size_t columns)
                 sample.time = state->lines++;
             for (uint32_t column = 0; column < columns; column++)
                 add_weight(part, column, sample, weights[column]);
+        } else if (is_prompt(line)) {
+            part_skip(part, "shell prompts", true);
         } else {
             skip_line(part, line);
         }
@@ -214,19 +217,35 @@ static Census take_census(Str head)
     return census;
 }
 
+/* "Users logged in: 1" has the form of a stack of one frame. Such lines are a banner's when they
+ * read as a label, or when other text comes between them and the first stack of several frames. */
+static bool may_be_banner(Str head)
+{
+    Str first = str_take(&(Str){head.ptr, head.len}, '\n');
+    if (str_has(first, ";") || str_has(first, ": "))
+        return !str_has(first, ";");
+    Decimal weight;
+    for (Str line; head.len > 0 && !str_has(line = str_take(&head, '\n'), ";");)
+        if (str_trim(line).len > 0 && !take_weights(&line, &weight, 1))
+            return true;
+    return false;
+}
+
 /* Logs and notes end lines in numbers too, so this asks for a semicolon or for bare names. */
 static Match sniff_folded(Str head)
 {
     Str first = str_take(&(Str){head.ptr, head.len}, '\n');
     bool is_stack = str_has(first, ";") && !str_has(first, "; ");
     Decimal weight;
-    if (str_starts(first, "$ ") || (!is_stack && !take_weights(&first, &weight, 1)))
+    if (is_prompt(first) || (!is_stack && !take_weights(&first, &weight, 1)))
         return MATCH_NO;
     if (is_stack && first.len + 4096 > SNIFF_BYTES)
         return MATCH_MAYBE;
     Census census = take_census(head);
+    if (census.has_semicolon && census.one * 2 < census.lines)
+        return MATCH_NO;
     if (census.has_semicolon)
-        return census.one * 2 >= census.lines ? MATCH_MAYBE : MATCH_NO;
+        return may_be_banner(head) ? MATCH_FAINT : MATCH_MAYBE;
     return census.one > 0 && census.one == census.lines && !census.has_prose ? MATCH_FAINT
                                                                              : MATCH_NO;
 }

@@ -1,5 +1,6 @@
 /* The text of `perf script`: a header line for each sample, then its frames, leaf first. */
 #include "base/number.h"
+#include "decode/prompt.h"
 #include "formats/perf_lines.h"
 #include "formats/perf_stacks.h"
 
@@ -183,6 +184,8 @@ static void take_record(Part *part, Str *text)
         part->cut_off = true;
     else if (is_header || has_frames)
         add_sample(part, &header, frames);
+    else if (is_prompt(line))
+        part_skip(part, "shell prompts", true);
     else
         part_skip(part, "lines that are not samples", false);
     if (!part->builder->failed)

@@ -81,7 +81,7 @@ static void match_columns(View *view)
         for (Str names = str_of(known_columns[i].names); names.len > 0;) {
             Str name = str_take(&names, ' ');
             vec_each (column, &view->table.columns) {
-                if (!view->columns[role] && is_same_name(column->name, name)) {
+                if (!view->columns[role] && is_same_name(name, column->name)) {
                     view->columns[role] = column;
                     view->scales[role] = known_columns[i].scale;
                 }
