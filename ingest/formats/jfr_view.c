@@ -335,9 +335,10 @@ static bool read_jfr_view(Reading *reading)
         if (line.len > 0)
             artifact_skip(reading->artifact, (Skipped){STR("lines outside any table"), 1, 0, true});
     }
-    if (reading->artifact->tables.len == 0 && nothing_found.len > 0)
-        vec_push(&artifact_add_table(reading->artifact, nothing_found)->columns,
-                 (Column){STR("Event"), STR("")});
+    if (reading->artifact->tables.len == 0 && nothing_found.len > 0) {
+        Table *empty = artifact_add_table(reading->artifact, nothing_found);
+        vec_push(&empty->columns, (Column){STR("Event"), STR("")});
+    }
     artifact_caveat(reading->artifact, "no-stacks",
                     "jfr view prints rounded figures, often only the top rows, and no stacks. For "
                     "a flamegraph, give flamecite the .jfr file itself.");

@@ -17,6 +17,12 @@ $(BUILD)/fuzzer: $(FUZZ_HARNESS) $(BUILD)/obj/tests/fuzz/fuzzer.o $(filter-out %
 
 -include $(wildcard $(BUILD)/obj/tests/fuzz/*.d)
 
+# Tracing comparisons helps to guess a parser's keywords. Elsewhere it only takes most of the time.
+ifeq ($(BUILD),build/fuzz)
+$(addprefix $(BUILD)/obj/,render/output/%.o render/analysis/%.o tests/%.o ingest/base/utf8.o): \
+	ALL_CFLAGS += -fno-sanitize-coverage=trace-cmp
+endif
+
 .PHONY: fuzzer fuzz
 
 fuzzer: | $(SETUP)

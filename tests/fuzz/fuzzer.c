@@ -101,10 +101,22 @@ static void move_piece(Buf *bytes, uint64_t *state)
            way == 1 ? STR("") : other);
 }
 
+/* Binary formats hold lengths and offsets, which stay true only while nothing moves. */
+static void overwrite(Buf *bytes, uint64_t *state)
+{
+    size_t at = random_below(state, bytes->len), len = MIN(bytes->len - at, 12);
+    if (len > 0)
+        LLVMFuzzerMutate((uint8_t *)bytes->at + at, len, len);
+}
+
 static void mutate(Buf *bytes, size_t room, uint64_t *state)
 {
+    bool is_binary = str_find_char(str_head(buf_str(bytes), 64), '\0') != STR_NOWHERE ||
+                     strcmp(target(), "pprof") == 0;
     size_t way = random_below(state, 4);
-    if (way == 0) {
+    if (is_binary && way < 3) {
+        overwrite(bytes, state);
+    } else if (way == 0) {
         replace_number(bytes, state);
     } else if (way == 1) {
         move_piece(bytes, state);

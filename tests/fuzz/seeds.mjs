@@ -30,6 +30,13 @@ function add(target, bytes) {
 /** JSON with its lists cut short, or the first and last lines of other text. */
 function shrunk(bytes) {
   if (bytes.length <= SMALL || bytes.includes(0)) return bytes;
+  const events = bytes.toString().match(/<event type="jdk.(Exec|JVM|Garbage).*?<\/event>/gs);
+  if (events) {
+    const kinds = new Map(events.map((event) => [event.slice(0, 24), event.replace(/\n */g, "")]));
+    return Buffer.from(
+      `${bytes.subarray(0, bytes.indexOf("<event "))}${[...kinds.values()].join("")}</events></recording>`,
+    );
+  }
   try {
     const cut = (_, value) => (Array.isArray(value) ? value.slice(0, 12) : value);
     return Buffer.from(JSON.stringify(JSON.parse(bytes.toString(), cut)));
