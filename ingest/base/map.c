@@ -38,26 +38,3 @@ void id_map_free(IdMap *map)
     vec_free(&map->entries);
     index_free(&map->index);
 }
-
-uint32_t memo_get(const Memo *memo, Fingerprint key)
-{
-    Probe probe = index_probe(&memo->index, key.low);
-    for (uint32_t row; probe_next(&probe, &row);) {
-        const MemoEntry *entry = &memo->entries.at[row];
-        if (entry->key.low == key.low && entry->key.high == key.high)
-            return entry->value;
-    }
-    return NO_ID;
-}
-
-void memo_put(Memo *memo, Fingerprint key, uint32_t value)
-{
-    index_add(&memo->index, key.low, (uint32_t)memo->entries.len);
-    vec_push(&memo->entries, (MemoEntry){key, value});
-}
-
-void memo_free(Memo *memo)
-{
-    vec_free(&memo->entries);
-    index_free(&memo->index);
-}

@@ -24,20 +24,3 @@ typedef struct {
 uint32_t id_map_get(const IdMap *map, uint64_t key);
 void id_map_put(IdMap *map, uint64_t key, uint32_t value);
 void id_map_free(IdMap *map);
-
-typedef struct {
-    Fingerprint key;
-    uint32_t value;
-} MemoEntry;
-
-/* From long content that is not worth keeping, such as a whole stack, by its fingerprint. */
-typedef struct {
-    VEC(MemoEntry) entries;
-    Index index;
-} Memo;
-
-uint32_t memo_get(const Memo *memo, Fingerprint key);
-
-/* `key` must not be there yet. */
-void memo_put(Memo *memo, Fingerprint key, uint32_t value);
-void memo_free(Memo *memo);

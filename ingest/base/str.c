@@ -131,6 +131,17 @@ static bool is_not_slash(char c)
     return c != '/' && c != '\\';
 }
 
+size_t str_common_prefix(Str a, Str b)
+{
+    enum { STEP = 16 };
+    size_t most = a.len < b.len ? a.len : b.len, common = 0;
+    while (common + STEP <= most && memcmp(a.ptr + common, b.ptr + common, STEP) == 0)
+        common += STEP;
+    while (common < most && a.ptr[common] == b.ptr[common])
+        common++;
+    return common;
+}
+
 Str str_basename(Str path)
 {
     return str_take_end_while(&path, is_not_slash);

@@ -6,9 +6,17 @@
 
 #define MOST_COLUMNS 2
 
+/* A frame of the last stack that was taken apart. */
+typedef struct {
+    size_t end; /* of its name, in the stack's text */
+    Fingerprint key;
+    uint32_t stack;
+} Step;
+
 typedef struct {
     Memo stack_of_text, frame_of_name;
-    Ids frames;
+    Buf text; /* of that stack */
+    VEC(Step) steps;
     int64_t lines; /* so far; they stand for time in a flame chart */
 } FoldedState;
 
@@ -32,17 +40,50 @@ static bool take_weights(Str *line, Decimal *weights, size_t columns)
     return line->len > 0 || is_indented;
 }
 
-static uint32_t frame_of(Part *part, Str name)
+static uint32_t frame_of(Part *part, Str name, Fingerprint key)
 {
     FoldedState *state = part->state;
-    Fingerprint key = fingerprint_of(name.ptr, name.len);
     uint32_t frame = memo_get(&state->frame_of_name, key);
     if (frame == NO_ID) {
         frame = builder_frame(part->builder, (FrameInfo){.name = name});
-        memo_trim(&state->frame_of_name);
-        memo_put(&state->frame_of_name, key, frame);
+        memo_cache(&state->frame_of_name, key, frame);
     }
     return frame;
+}
+
+/* Folded files are usually sorted, so a stack has most of its frames in common with the last. */
+static size_t keep_common_steps(FoldedState *state, Str text)
+{
+    size_t common = str_common_prefix(buf_str(&state->text), text);
+    while (state->steps.len > 0 && vec_last(&state->steps)->end >= common)
+        state->steps.len--;
+    state->text.len = common;
+    buf_add(&state->text, str_from(text, common));
+    return state->steps.len;
+}
+
+static uint32_t take_apart(Part *part, Str text)
+{
+    FoldedState *state = part->state;
+    size_t kept = keep_common_steps(state, text);
+    size_t start = kept ? state->steps.at[kept - 1].end + 1 : 0;
+    uint32_t stack = kept ? state->steps.at[kept - 1].stack : TRIE_ROOT;
+    for (Str rest = str_from(text, start); rest.len > 0;) {
+        if (!builder_allows_depth(part->builder, state->steps.len + 1))
+            break;
+        Str name = str_take(&rest, ';');
+        Step step = {.end = (size_t)(name.ptr + name.len - text.ptr),
+                     .key = fingerprint_of(name.ptr, name.len)};
+        memo_prefetch(&state->frame_of_name, step.key);
+        vec_push(&state->steps, step);
+    }
+    for (size_t i = kept; i < state->steps.len; i++) {
+        Step *step = &state->steps.at[i];
+        uint32_t frame = frame_of(part, str_from(str_head(text, step->end), start), step->key);
+        stack = step->stack = builder_child(part->builder, stack, frame);
+        start = step->end + 1;
+    }
+    return stack;
 }
 
 static uint32_t stack_of(Part *part, Str text)
@@ -50,14 +91,10 @@ static uint32_t stack_of(Part *part, Str text)
     FoldedState *state = part->state;
     Fingerprint key = fingerprint_of(text.ptr, text.len);
     uint32_t stack = memo_get(&state->stack_of_text, key);
-    if (stack != NO_ID)
-        return stack;
-    state->frames.len = 0;
-    while (text.len > 0 && state->frames.len <= LIMIT_STACK_DEPTH)
-        vec_push(&state->frames, frame_of(part, str_take(&text, ';')));
-    stack = builder_stack(part->builder, state->frames.at, state->frames.len, ROOT_FIRST);
-    memo_trim(&state->stack_of_text);
-    memo_put(&state->stack_of_text, key, stack);
+    if (stack == NO_ID) {
+        stack = take_apart(part, text);
+        memo_cache(&state->stack_of_text, key, stack);
+    }
     return stack;
 }
 
@@ -141,7 +178,8 @@ static void free_state(void *state)
     FoldedState *folded = state;
     memo_free(&folded->stack_of_text);
     memo_free(&folded->frame_of_name);
-    vec_free(&folded->frames);
+    vec_free(&folded->text);
+    vec_free(&folded->steps);
 }
 
 static bool looks_like_counts(const Metric *metric)

@@ -34,11 +34,3 @@ static inline void part_skip(Part *part, const char *reason, bool harmless)
 {
     artifact_skip(part->skips, (Skipped){str_of(reason), 1, part->line, harmless});
 }
-
-/* Makes a memo forget everything once it is large, so that memory does not follow the file's size
- * when addresses never repeat. */
-static inline void memo_trim(Memo *memo)
-{
-    if (memo->entries.len >= 1 << 20)
-        memo_free(memo);
-}

@@ -49,41 +49,47 @@ static uint32_t intern_frame(PerfStacks *known, Builder *builder, PerfFrame fram
     uint32_t id = memo_get(&known->frame_of_symbol, key);
     if (id == NO_ID) {
         id = builder_frame(builder, info);
-        memo_trim(&known->frame_of_symbol);
-        memo_put(&known->frame_of_symbol, key, id);
+        memo_cache(&known->frame_of_symbol, key, id);
     }
     return id;
 }
 
-static uint32_t take_caller(PerfStacks *known, Builder *builder, Str *callers)
+static uint32_t frame_of_caller(PerfStacks *known, Builder *builder, PerfCaller caller)
 {
-    const char *start = callers->ptr;
-    Entry entry = take_entry(callers);
-    Fingerprint key = fingerprint_of(start, (size_t)(callers->ptr - start));
-    uint32_t id = memo_get(&known->frame_of_line, key);
+    uint32_t id = memo_get(&known->frame_of_line, caller.key);
     if (id != NO_ID)
         return id;
+    Entry entry = take_entry(&caller.lines);
     PerfFrame frame = perf_parse_frame(entry.line, entry.source_line);
-    id = intern_frame(known, builder, frame, *callers);
-    if (!frame.inlined) {
-        memo_trim(&known->frame_of_line);
-        memo_put(&known->frame_of_line, key, id);
-    }
+    id = intern_frame(known, builder, frame, caller.lines);
+    if (!frame.inlined)
+        memo_cache(&known->frame_of_line, caller.key, id);
     return id;
 }
 
-static uint32_t stack_of_callers(PerfStacks *known, Builder *builder, Str callers)
+static void split_callers(PerfStacks *known, Str lines)
 {
-    Fingerprint key = fingerprint_of(callers.ptr, callers.len);
+    known->callers.len = 0;
+    while (lines.len > 0 && known->callers.len <= LIMIT_STACK_DEPTH) {
+        Str from_here = lines;
+        take_entry(&lines);
+        Fingerprint key = fingerprint_of(from_here.ptr, from_here.len - lines.len);
+        memo_prefetch(&known->frame_of_line, key);
+        vec_push(&known->callers, (PerfCaller){from_here, key});
+    }
+}
+
+static uint32_t stack_of_callers(PerfStacks *known, Builder *builder, Str lines, Fingerprint key)
+{
     uint32_t stack = memo_get(&known->stack_of_callers, key);
     if (stack != NO_ID)
         return stack;
+    split_callers(known, lines);
     known->frames.len = 0;
-    while (callers.len > 0 && known->frames.len <= LIMIT_STACK_DEPTH)
-        vec_push(&known->frames, take_caller(known, builder, &callers));
+    vec_each (caller, &known->callers)
+        vec_push(&known->frames, frame_of_caller(known, builder, *caller));
     stack = builder_stack(builder, known->frames.at, known->frames.len, LEAF_FIRST);
-    memo_trim(&known->stack_of_callers);
-    memo_put(&known->stack_of_callers, key, stack);
+    memo_cache(&known->stack_of_callers, key, stack);
     return stack;
 }
 
@@ -92,9 +98,11 @@ uint32_t perf_stack(PerfStacks *known, Builder *builder, Str lines)
     if (lines.len == 0)
         return TRIE_ROOT;
     Entry entry = take_entry(&lines);
+    Fingerprint callers = fingerprint_of(lines.ptr, lines.len);
+    memo_prefetch(&known->stack_of_callers, callers);
     uint32_t leaf =
         intern_frame(known, builder, perf_parse_frame(entry.line, entry.source_line), lines);
-    return builder_child(builder, stack_of_callers(known, builder, lines), leaf);
+    return builder_child(builder, stack_of_callers(known, builder, lines, callers), leaf);
 }
 
 void perf_stacks_free(PerfStacks *known)
@@ -102,5 +110,6 @@ void perf_stacks_free(PerfStacks *known)
     memo_free(&known->stack_of_callers);
     memo_free(&known->frame_of_line);
     memo_free(&known->frame_of_symbol);
+    vec_free(&known->callers);
     vec_free(&known->frames);
 }

@@ -5,10 +5,16 @@
 
 /* All zero at the start. */
 typedef struct {
+    Str lines;       /* from this caller's to the end of the sample */
+    Fingerprint key; /* of its own lines */
+} PerfCaller;
+
+typedef struct {
     /* Return addresses repeat, but the leaf's address seldom does. So the lines below the leaf are
      * looked up as one text, and only a new text is taken apart. */
     Memo stack_of_callers;
     Memo frame_of_line, frame_of_symbol;
+    VEC(PerfCaller) callers;
     Ids frames;
 } PerfStacks;
 

@@ -118,17 +118,16 @@ uint32_t builder_child(Builder *builder, uint32_t parent, uint32_t frame)
     return check_size(builder) ? trie_child(&builder->stacks.tree, parent, frame) : TRIE_ROOT;
 }
 
-static bool too_deep(Builder *builder)
+bool builder_allows_depth(Builder *builder, size_t depth)
 {
-    return give_up(builder, "a stack is deeper than the limit of %s frames",
+    return depth <= LIMIT_STACK_DEPTH ||
+           give_up(builder, "a stack is deeper than the limit of %s frames",
                    spell_count(LIMIT_STACK_DEPTH).text);
 }
 
 uint32_t builder_stack(Builder *builder, const uint32_t *frames, size_t count, StackOrder order)
 {
-    if (count > LIMIT_STACK_DEPTH)
-        too_deep(builder);
-    if (builder->failed || count == 0)
+    if (!builder_allows_depth(builder, count) || builder->failed || count == 0)
         return TRIE_ROOT;
     Fingerprint key = fingerprint_of(frames, count * sizeof *frames);
     key.high += order;
@@ -364,8 +363,7 @@ static void check_depth(Builder *builder)
     uint32_t *depth = mem_new(uint32_t, tree->nodes.len);
     for (size_t node = 1; node < tree->nodes.len && !builder->failed; node++) {
         depth[node] = depth[tree->nodes.at[node].parent] + 1;
-        if (depth[node] > LIMIT_STACK_DEPTH)
-            too_deep(builder);
+        builder_allows_depth(builder, depth[node]);
     }
     free(depth);
 }

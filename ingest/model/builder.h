@@ -5,6 +5,7 @@
  * reported for it, with the place that the input has reached. */
 #pragma once
 
+#include "base/memo.h"
 #include "model/evidence.h"
 #include "model/identity.h"
 
@@ -59,6 +60,9 @@ uint32_t builder_frame_at(Builder *builder, uint32_t frame, uint32_t line);
 
 /* The stack that is `parent`, or TRIE_ROOT, calling `frame`. For formats that hold a tree. */
 uint32_t builder_child(Builder *builder, uint32_t parent, uint32_t frame);
+
+/* Whether a stack may have `depth` frames. If not, the builder has failed. */
+bool builder_allows_depth(Builder *builder, size_t depth);
 
 typedef enum { ROOT_FIRST, LEAF_FIRST } StackOrder;
 

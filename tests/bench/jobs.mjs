@@ -16,7 +16,7 @@ const foldedTotal = (stages) => printed(stages, `awk '{ sum += $NF } END { print
 
 /** The weight in the tooltip of an SVG's root frame. */
 function rootWeight(stages) {
-  const title = printed(stages, "grep -o '<title>all[^<]*'");
+  const title = printed(stages, "grep -A1 -E '<title>all( |$)'");
   return Number(title.match(/[\d,]+(?= samples)/)[0].replaceAll(",", ""));
 }
 

@@ -90,3 +90,15 @@ test("weights past 64 bits are refused at their line", () => {
   refused(["top", file("a;b 9223372036854775807\na;c 1\n")], /capture:2: .*limit of 2\^63/);
   refused(["top", file("a;b 1\na;c 99999999999999999999\n")], /capture:2: .*limit of 2\^63/);
 });
+
+test("neighbouring stacks that start alike stay apart", () => {
+  const lines = ["a;b 1", "a;bc 2", "a;b;c 3", "a 4", "ab;c 5", "a;b;cd;e 6", "a;b;c;e 7"];
+  for (const order of [lines, [...lines].reverse(), [...lines].sort()])
+    assert.deepEqual(
+      ok(["fold", file(`${order.join("\n")}\n`)])
+        .trimEnd()
+        .split("\n")
+        .sort(),
+      [...lines].sort(),
+    );
+});
