@@ -11,9 +11,12 @@ static bool shows_redaction(Str text)
     return str_has(text, REDACTED_WORD) || str_has(text, REDACTED_USER);
 }
 
-/* Provenance sets these. */
-static bool is_stated(Str key)
+/* Provenance sets some members, and another form of the same load result lends what one lacks. */
+static bool comes_from_elsewhere(const cJSON *again)
 {
+    Str key = str_of(again->string);
+    if (str_is(key, "dropped") || str_is(key, "thresholds"))
+        return !cJSON_IsRaw(again) && !again->child;
     return str_is(key, "model") || str_is(key, "target_rate") || str_is(key, "adjusted");
 }
 
@@ -34,7 +37,7 @@ static bool values_agree(const cJSON *held, const cJSON *again, Buf *where, Erro
 {
     if (!held || !again)
         return held == again || fail_at(where, held, again, why);
-    if (is_stated(str_of(held->string)) || shows_redaction(field_text(held, NULL)))
+    if (comes_from_elsewhere(again) || shows_redaction(field_text(held, NULL)))
         return true;
     if (!cJSON_IsArray(held) && !cJSON_IsObject(held))
         return cJSON_Compare(held, again, true) || fail_at(where, held, again, why);

@@ -32,23 +32,22 @@ static Str place_of(const Piece *place, Arena *arena)
                         row.len ? " in the row \"" : "", STR_BRIEF(row), row.len ? "\"" : "");
 }
 
-static Str quoted(Str text, Arena *arena)
-{
-    return text.len ? arena_printf(arena, "\"%.*s\"", STR_ARG(text)) : STR("nothing there");
-}
-
 static void tell(Findings *findings, const Difference *difference, Telling telling)
 {
-    Arena *arena = &findings->arena;
-    findings_add(findings,
-                 (Finding){.code = telling.code,
-                           .is_note = telling.is_note,
-                           .line = difference->place.line,
-                           .found = difference->found,
-                           .due = difference->due},
-                 "%s shows %s, but %s %s", place_of(&difference->place, arena).ptr,
-                 quoted(difference->found, arena).ptr, telling.authority,
-                 quoted(difference->due, arena).ptr);
+    const char *place = place_of(&difference->place, &findings->arena).ptr;
+    const char *found = difference->found.ptr, *due = difference->due.ptr;
+    Finding finding = {.code = telling.code,
+                       .is_note = telling.is_note,
+                       .line = difference->place.line,
+                       .found = difference->found,
+                       .due = difference->due};
+    if (difference->found.len == 0)
+        findings_add(findings, finding, "%s has lost the \"%s\" before it", place, due);
+    else if (difference->due.len == 0)
+        findings_add(findings, finding, "%s shows \"%s\", which was added", place, found);
+    else
+        findings_add(findings, finding, "%s shows \"%s\", but %s \"%s\"", place, found,
+                     telling.authority, due);
 }
 
 /* Says whether the two agree. */
