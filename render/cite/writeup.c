@@ -115,8 +115,10 @@ static void add_html(Flattener *flat, Str html)
     while (html.len > 0) {
         Part part = {0};
         part.text = str_head(html, html_piece(html, &part.kind));
-        part.at = cursor_raw(&flat->cursor, str_trim_left(part.text));
-        part.at -= MIN(part.at, part.text.len - str_trim_left(part.text).len);
+        Str visible = str_trim_left(part.text);
+        part.at = cursor_raw(&flat->cursor, visible);
+        if (visible.len > 0)
+            part.at -= MIN(part.at, part.text.len - visible.len);
         html = str_from(html, part.text.len);
         add_part(flat, part);
     }
