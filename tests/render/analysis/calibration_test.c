@@ -141,7 +141,7 @@ static double exactly_found(const Series *series, int runs, const char *variant,
     size_t hits = 0;
     for (unsigned before = 1; before < 1U << SAME_RUNS; before++) {
         for (unsigned after = 1; __builtin_popcount(before) == runs && after < 8; after++) {
-            if (__builtin_popcount(after) != runs || ways++ % rounds(3, 1))
+            if (__builtin_popcount(after) != runs || (runs > 1 && ways++ % rounds(3, 1)))
                 continue;
             Flags flags = compare_series(series, before, variant, after, expected);
             tries++;
