@@ -126,6 +126,25 @@ static void keep_last_snapshot(View *view)
     view->metric = profile_metric(&last->profile, view->metric.name)->info;
 }
 
+/* Two profilers may both call their metric "samples", yet sample at different rates. */
+static void note_mixed_profilers(View *view)
+{
+    if (view->artifacts.len == 0 || !str_is(view->metric.unit, UNIT_SAMPLES))
+        return;
+    const Artifact *first = view->artifacts.at[0];
+    vec_each (other, &view->artifacts) {
+        if (str_equal((*other)->format, first->format))
+            continue;
+        Str text = arena_printf(&view->arena,
+                                "The samples of %s and %s are added, though different profilers "
+                                "may have taken them at different rates. Name one file to see it "
+                                "alone.",
+                                first->path.ptr, (*other)->path.ptr);
+        caveats_add(&view->caveats, (Caveat){STR("mixed-profilers"), text});
+        return;
+    }
+}
+
 bool pool_profiles(View *view, const Artifacts *artifacts, Str wanted, Error *err)
 {
     if (wanted.len == 0)
@@ -146,6 +165,7 @@ bool pool_profiles(View *view, const Artifacts *artifacts, Str wanted, Error *er
     }
     if (view->metric.snapshot && view->artifacts.len > 1)
         keep_last_snapshot(view);
+    note_mixed_profilers(view);
     vec_each (artifact, &view->artifacts)
         vec_each (caveat, &(*artifact)->caveats)
             caveats_add(&view->caveats, *caveat);

@@ -76,14 +76,15 @@ void session_want_page(Session *session)
         session->gather.read.build.times = TIMES_BUDGETED;
 }
 
-static bool nothing_found(Session *session, const Texts *inputs, size_t ignored_before)
+/* Beside captures that were read, only an unread profile is worth a line on the terminal. */
+static void name_ignored(Session *session, size_t first, bool any_read)
 {
-    const Evidence *evidence = &session->evidence;
-    for (size_t i = ignored_before; i < evidence->ignored.len; i++)
-        out_text(&session->messages, "ignored %.*s: %.*s\n", STR_ARG(evidence->ignored.at[i].path),
-                 STR_ARG(evidence->ignored.at[i].reason));
-    return fail(&session->err, where_file(inputs->at[0]),
-                "holds no profile, load result or SQL statistics that can be read");
+    for (size_t i = first; i < session->evidence.ignored.len; i++) {
+        const Ignored *ignored = &session->evidence.ignored.at[i];
+        if (!any_read || ignored->lane == LANE_PROFILE)
+            out_text(&session->messages, "ignored %.*s: %.*s\n", STR_ARG(ignored->path),
+                     STR_ARG(ignored->reason));
+    }
 }
 
 /* The highest of the inputs that `path` lies under, else the path itself. */
@@ -130,7 +131,12 @@ bool session_read(Session *session, const Texts *inputs, Artifacts *found)
     progress_stop(&progress);
     for (size_t i = found_before; ok && i < found->len; i++)
         ok = settle(session, inputs, found->at[i]);
-    return ok && (found->len > found_before || nothing_found(session, inputs, ignored_before));
+    if (!ok)
+        return false;
+    name_ignored(session, ignored_before, found->len > found_before);
+    return found->len > found_before ||
+           fail(&session->err, where_file(inputs->at[0]),
+                "holds no profile, load result or SQL statistics that can be read");
 }
 
 static bool redact(Session *session)

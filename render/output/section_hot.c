@@ -212,9 +212,8 @@ static void write_sandwiches(Hot *hot)
     }
 }
 
-void write_hot_tables(Page *page, const Group *group, const View *view)
+void write_hot_tables(Page *page, const View *view)
 {
-    (void)group;
     Hot hot = {page, view, {0}, page_anchor(page, "sandwich")};
     Buf method = {0};
     view_describe(view, &method);

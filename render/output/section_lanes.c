@@ -4,18 +4,13 @@
 #include "analysis/figures.h"
 #include "output/section_summary.h"
 
-/* Unread files named beside a skipped lane; the evidence section lists them all. */
+/* Unread files named beside a lane; the evidence section lists them all. */
 enum { REMEDIES_SHOWN = 2 };
 
 static void begin_lane(Out *out, const char *name, bool ran)
 {
     out_html(out, "<div class=\"%s\"><dt>%s</dt><dd><b class=\"status\">%s</b> ",
              ran ? "ran" : "skipped", name, ran ? "RAN" : "SKIPPED");
-}
-
-static void end_lane(Out *out)
-{
-    out_html(out, "</dd></div>\n");
 }
 
 static bool has_unread(const Evidence *evidence, Lane lane)
@@ -26,13 +21,15 @@ static bool has_unread(const Evidence *evidence, Lane lane)
     return false;
 }
 
-static void write_remedies(Page *page, Lane lane)
+/* Ends with what to do about the files of this lane that were not read. */
+static void end_lane(Page *page, Lane lane)
 {
     size_t count = 0;
     vec_each (ignored, &page->evidence->ignored)
         if (ignored->lane == lane && ++count <= REMEDIES_SHOWN)
             out_html(&page->body, "<span class=\"remedy\"><code>%.*s</code>: %.*s</span>",
                      STR_ARG(ignored->path), STR_ARG(ignored->reason));
+    out_html(&page->body, "</dd></div>\n");
 }
 
 static void write_skipped(Page *page, Lane lane, const char *name, const char *absence,
@@ -43,8 +40,7 @@ static void write_skipped(Page *page, Lane lane, const char *name, const char *a
     out_html(out, "(%s) Not measured: %s.",
              has_unread(page->evidence, lane) ? "its files could not be used" : absence,
              unmeasured);
-    write_remedies(page, lane);
-    end_lane(out);
+    end_lane(page, lane);
 }
 
 static void write_tool(Out *out, const Artifact *artifact)
@@ -84,7 +80,8 @@ static void write_load_lane(Page *page, const Group *group)
     out_html(out, ".");
     if (failed)
         out_html(out, " <span class=\"flag\">threshold failed</span>");
-    end_lane(out);
+    /* With a result there, its script needs no remedy. */
+    out_html(out, "</dd></div>\n");
 }
 
 static bool has_tables(const Group *group)
@@ -93,6 +90,17 @@ static bool has_tables(const Group *group)
         if ((*artifact)->tables.len > 0)
             return true;
     return false;
+}
+
+static void write_other_profile_count(Out *out, const Group *group, const View *view)
+{
+    size_t others = 0;
+    vec_each (artifact, &group->artifacts)
+        others += (*artifact)->profile.metrics.len > 0 &&
+                  !profile_metric(&(*artifact)->profile, view->metric.name);
+    if (others > 0)
+        out_html(out, " %zu more measure%s something else, and %s not added.", others,
+                 others == 1 ? "s" : "", others == 1 ? "is" : "are");
 }
 
 static void write_profile_lane(Page *page, const Group *group, const View *view,
@@ -114,13 +122,14 @@ static void write_profile_lane(Page *page, const Group *group, const View *view,
     if (view->idle.weight > 0)
         out_html(out, "; %s idle", spell_share(view_idle_share(view)).text);
     out_html(out, ".");
+    write_other_profile_count(out, group, view);
     if (!isnan(cost->requests))
         out_html(out, "<span class=\"remedy\">Cost per request is divided by %.*s.</span>",
                  STR_ARG(buf_str(&cost->text)));
     else if (group->all_loads.len > 0)
         out_html(out, "<span class=\"remedy\">Cost per request is unknown. %.*s</span>",
                  STR_ARG(buf_str(&cost->text)));
-    end_lane(out);
+    end_lane(page, LANE_PROFILE);
     vec_free(&method);
 }
 
@@ -146,7 +155,7 @@ static void write_database_lane(Page *page, const QueryFigures *queries)
                  buf_c_str(&remedy));
         vec_free(&remedy);
     }
-    end_lane(out);
+    end_lane(page, LANE_DATABASE);
 }
 
 static void add_all(Caveats *all, const Caveats *some)

@@ -97,6 +97,6 @@ void write_profile_sections(Page *page, const Group *group, const View *view, bo
 
     page_section(page, "hot-functions",
                  arena_printf(&page->arena, "Hot functions%s", metric.ptr).ptr, group);
-    write_hot_tables(page, group, view);
+    write_hot_tables(page, view);
     page_section_end(page);
 }

@@ -8,7 +8,7 @@
 void write_flame_figure(Page *page, const Group *group, const View *view, bool filtered);
 
 /* Hot functions by self and by total, with the unattributed remainder. */
-void write_hot_tables(Page *page, const Group *group, const View *view);
+void write_hot_tables(Page *page, const View *view);
 
 /* Callers above and callees below, for one function. */
 void write_sandwich(Page *page, const View *view, uint32_t function);

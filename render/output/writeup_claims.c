@@ -154,7 +154,7 @@ static void write_alone(Page *page, const Claim *claim)
         write_sandwich(page, view, claim->fact->function);
         break;
     case TARGET_TOP:
-        write_hot_tables(page, claim->group, view);
+        write_hot_tables(page, view);
         break;
     case TARGET_LATENCY:
         write_latency_figure(page, claim->group);

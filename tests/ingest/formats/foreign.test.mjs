@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { artifact, file, fixture, folder, json, refused } from "../../support/cli.mjs";
+import { artifact, file, fixture, folder, json, refused, run } from "../../support/cli.mjs";
 
 const binary = (start) => Buffer.concat([Buffer.from(start, "latin1"), Buffer.alloc(64)]);
 const SCRIPT = `// Orders\nimport http from "k6/http";\nexport default () => http.get(URL);\n`;
@@ -65,4 +65,16 @@ test("a capture that starts with a magic word or quotes a script is still read",
   for (const root of ["PERFILE2", "Nettrace", "go 1.x", "JAVA PROFILE 1.0", "run from 'k6/x'"]) {
     assert.equal(artifact(file(`${root};work 3\n${root};rest 4\n`)).metrics[0].total, 7);
   }
+});
+
+test("a lane that ran still gives the remedy for its unread files, and so does the terminal", () => {
+  const path = folder({
+    "cpu.folded": "a;b 1\n",
+    "perf.data": binary("PERFILE2h"),
+    "k.js": SCRIPT,
+  });
+  const { stdout, stderr } = run(["report", path, "-o", "-"]);
+  assert.match(stdout, /<dt>Profile<.*RAN.*perf script --header/);
+  assert.match(stdout, /<dt>Load<.*SKIPPED.*--summary-export/);
+  assert.match(stderr, /ignored \S+perf\.data: .*perf script --header/);
 });

@@ -1,6 +1,15 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { caveatCodes, file, folded, folder, json, ok, refused } from "../../support/cli.mjs";
+import {
+  caveatCodes,
+  file,
+  fixture,
+  folded,
+  folder,
+  json,
+  ok,
+  refused,
+} from "../../support/cli.mjs";
 import { perfSample, perfText } from "../../support/perf.mjs";
 
 const STACKS = file("main;parse;read 30\nmain;parse 10\nmain;draw;read 15\nmain;draw 45\n");
@@ -77,4 +86,10 @@ test("each weakness of the samples earns its caveat, and a sound profile none", 
   assert.deepEqual(codes("main;a 800\nmain;[unknown] 200\n"), ["unresolved-frames"]);
   assert.deepEqual(codes(`main;a 900\n${"f;".repeat(126)}g 100\n`), ["truncated-stacks"]);
   assert.deepEqual(codes("main;a 1000\n(idle) 1001\n"), ["mostly-idle"]);
+});
+
+test("adding the sample counts of two formats earns a caveat", () => {
+  const inputs = [fixture("flamegraph-svg/rbspy.svg"), fixture("folded/py-spy-threads.folded")];
+  assert.ok(caveatCodes(json(["top", ...inputs])).includes("mixed-profilers"));
+  assert.ok(!caveatCodes(json(["top", inputs[1], file("a;b 1\n")])).includes("mixed-profilers"));
 });
