@@ -110,9 +110,11 @@ test("the modules, which share a scope once embedded, declare no name twice", ()
   );
 });
 
-test("the embedded viewer is at most 100 KB", () => {
+test("the embedded viewer, with its styles, is at most 100 KB", () => {
   const page = readFileSync(written("report", file("a 1\n")), "utf8");
   const script = page.match(/<script type="module">([^]*?)<\/script>/)[1];
   assert.match(script, /DecompressionStream/);
-  assert.ok(Buffer.byteLength(script) <= 100_000);
+  const [styles] = page.match(/\.v-live >[^]*?(?=<\/style>)/);
+  const size = Buffer.byteLength(script + styles);
+  assert.ok(size <= 100_000, `${size} bytes`);
 });

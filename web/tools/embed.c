@@ -5,10 +5,10 @@
  *
  * NAME=ENTRY.js joins a module and those that it imports into one script. The modules share one
  * scope, so their top-level names must differ. Each import must be `import { a, b } from "./c.js";`
- * and each export an `export` before a declaration. Style sheets lose their indentation and the
- * comments that start a line. Scripts lose every comment and every space that they can do without,
- * which relies on Prettier's layout: semicolons, and a space after the `/` of a division. No string
- * may span lines. */
+ * and each export an `export` before a declaration. Style sheets lose the comments that start a
+ * line, scripts every comment, and both the spaces and separators that they can do without. That
+ * relies on Prettier's layout: semicolons, and a space after the `/` of a division. No string may
+ * span lines. */
 #include <ctype.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -22,7 +22,8 @@
 typedef struct {
     char paths[MOST_MODULES][LONGEST_PATH];
     int count;
-} Modules;
+    char held; /* what ended the last line, kept back until the next shows if it is needed */
+} Bundle;
 
 static _Noreturn void give_up(const char *path, const char *cause)
 {
@@ -110,12 +111,49 @@ static bool is_word(char c)
     return isalnum((unsigned char)c) || c == '_' || c == '$';
 }
 
-/* Emits a line of script without its comments and spare spaces. Only a line that could run into
- * the next keeps its break. */
-static void emit_script(const char *path, const char *code)
+/* Whether two characters would make one token if nothing stood between them. */
+static bool would_join(char last, char next)
 {
-    char tight[LONGEST_LINE + 1] = "";
+    return (is_word(last) && is_word(next)) || (last == next && strchr("+-/", last));
+}
+
+/* Emits a line that has no spare spaces. A separator before a closing bracket is left out. */
+static void emit_tight(Bundle *bundle, char *line, size_t len)
+{
+    if (len == 0)
+        return;
+    char held[] = {bundle->held, '\0'};
+    if (would_join(*held, *line))
+        emit("\n");
+    else if (strspn(held, ",;") && !strchr(*held == ',' ? ")]}" : "}", *line))
+        emit(held);
+    bundle->held = line[len - 1];
+    line[len - strspn(line + len - 1, ",;")] = '\0';
+    emit(line);
+}
+
+static void emit_style(Bundle *bundle, const char *code)
+{
+    char tight[LONGEST_LINE] = "";
     size_t len = 0;
+    for (bool quoted = false; *code && *code != '\n'; code++) {
+        quoted ^= *code == '"';
+        if (quoted || *code != ' ' || !(strchr(":;,{", code[-1]) || strchr("{}", code[1])))
+            tight[len++] = *code;
+    }
+    if (len > 0 && !strchr("{};,", tight[len - 1]))
+        tight[len++] = ' ';
+    emit_tight(bundle, tight, len);
+}
+
+static void emit_script(Bundle *bundle, const char *path, const char *code)
+{
+    char tight[LONGEST_LINE] = "";
+    size_t len = 0;
+    if (starts(code, "const ")) {
+        len = (size_t)snprintf(tight, sizeof tight, "let");
+        code += strlen("const");
+    }
     for (const char *end; *code && *code != '\n' && !starts(code, "//"); code = end) {
         bool is_regex = *code == '/' && !strchr(" \n*", code[1]) && !starts(code, "/= ");
         bool is_comment = starts(code, "/*");
@@ -126,29 +164,26 @@ static void emit_script(const char *path, const char *code)
             give_up(path, "a string or a comment after code spans lines");
         if (is_comment || *code == ' ') {
             end += is_comment ? strlen("*/") : 0;
-            char last = tight[len ? len - 1 : 0];
-            if ((is_word(last) && is_word(*end)) || (last == *end && strchr("+-/", last)))
+            if (len > 0 && would_join(tight[len - 1], *end))
                 tight[len++] = ' ';
         } else {
             memcpy(tight + len, code, (size_t)(end - code));
             len += (size_t)(end - code);
         }
     }
-    if (len > 0 && !strchr("{([,;", tight[len - 1]))
-        tight[len++] = '\n';
-    emit(tight);
+    emit_tight(bundle, tight, len);
 }
 
 /* Imports come first in a module, so each is emitted before the code that needs it. */
 // NOLINTNEXTLINE(misc-no-recursion): at most MOST_MODULES deep
-static void emit_code(const char *path, Modules *seen)
+static void emit_code(const char *path, Bundle *bundle)
 {
-    for (int i = 0; i < seen->count; i++)
-        if (strcmp(seen->paths[i], path) == 0)
+    for (int i = 0; i < bundle->count; i++)
+        if (strcmp(bundle->paths[i], path) == 0)
             return;
-    if (seen->count == MOST_MODULES)
+    if (bundle->count == MOST_MODULES)
         give_up(path, "too many modules");
-    snprintf(seen->paths[seen->count++], LONGEST_PATH, "%s", path);
+    snprintf(bundle->paths[bundle->count++], LONGEST_PATH, "%s", path);
 
     FILE *file = open_file(path);
     bool in_comment = false, in_import = false;
@@ -160,12 +195,12 @@ static void emit_code(const char *path, Modules *seen)
         if (in_import && from) {
             char imported[LONGEST_PATH];
             snprintf(imported, sizeof imported, "web/%.*s", (int)strcspn(from + 3, "\""), from + 3);
-            emit_code(imported, seen);
+            emit_code(imported, bundle);
             in_import = false;
         } else if (!in_import && *code && strstr(path, ".css")) {
-            emit(code);
+            emit_style(bundle, code);
         } else if (!in_import && *code) {
-            emit_script(path, starts(line, "export ") ? code + strlen("export ") : code);
+            emit_script(bundle, path, starts(line, "export ") ? code + strlen("export ") : code);
         }
     }
     fclose(file);
@@ -173,15 +208,17 @@ static void emit_code(const char *path, Modules *seen)
 
 static void emit_asset(const char *argument)
 {
-    static Modules seen;
+    static Bundle bundle;
     const char *entry = strchr(argument, '='), *extension = strrchr(argument, '.');
-    seen.count = 0;
+    bundle.count = 0;
+    bundle.held = '\0';
     if (entry) {
         emit("(() => {\n\"use strict\";\n");
-        emit_code(entry + 1, &seen);
+        emit_code(entry + 1, &bundle);
         emit("})();\n");
     } else if (extension && strcmp(extension, ".css") == 0) {
-        emit_code(argument, &seen);
+        emit_code(argument, &bundle);
+        emit("\n");
     } else {
         emit_verbatim(argument);
     }
