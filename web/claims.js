@@ -1,41 +1,55 @@
 /** @file Joins the text of a page to its graphs: claims open their evidence, and names a sandwich. */
 import { CROSS, button, html, icon, setChildren } from "./dom.js";
 import { firstState } from "./state.js";
-
-/** @typedef {import("./graph.js").Graph} Graph */
+import { metricNames } from "./view.js";
 
 /**
- * The graph that an element of the text is about: the one it names, else one of the same files,
- * else the nearest before it, else the first.
+ * @typedef {import("./graph.js").Graph} Graph
+ * @typedef {import("./data.js").Run} Run
+ */
+
+/**
+ * The state in which a graph shows the figures that an element of the text states, if it can.
+ * @param {Graph} graph
+ * @param {Element} element
+ */
+function citedState({ data, entry, first, state: { flame, heavy } }, element) {
+  const said = (/** @type {string} */ name) =>
+    element.closest(`[data-${name}]`)?.getAttribute(`data-${name}`);
+  const files = said("artifacts")?.split(" ").map(Number) ?? [];
+  const holds = (/** @type {Run[]} */ runs) =>
+    files.every((file) => runs.some((run) => run.artifacts.includes(file)));
+  const { runs, diff } = entry;
+  const side = !diff ? "diff" : holds(diff.runs) ? "before" : holds(runs) ? "after" : "diff";
+  const own = side === "before" && diff ? diff : entry;
+  const run = own.runs.length > 1 ? own.runs.findIndex((one) => holds([one])) : -1;
+  const named = said("metric") ?? own.metric;
+  const metric = named === own.metric ? entry.metric : named;
+  // The command line's filters apply everywhere but in a write-up.
+  const isWritten = element.closest(".writeup");
+  const fits =
+    holds([...runs, ...(diff?.runs ?? [])]) &&
+    run < runs.length &&
+    metricNames(data, entry).includes(metric) &&
+    (isWritten || entry.filtered);
+  const thread = said("thread");
+  const filter = { threads: thread ? [thread] : [], keep_idle: said("idle") === "keep" };
+  const start = isWritten ? firstState(metric, filter) : first;
+  return fits && { ...start, metric, side, run, flame, heavy, all: first.all };
+}
+
+/**
+ * Of the graphs that can show what an element states, the nearest on the page.
  * @param {Graph[]} graphs
- * @param {HTMLElement} element
+ * @param {Element} element
  */
 function graphFor(graphs, element) {
-  const named = element.closest("[data-graph]")?.getAttribute("data-graph");
-  if (named) return graphs.find((graph) => graph.figure.dataset.graph === named);
-  const files = element.dataset.artifacts?.match(/\d+/g)?.map(Number) ?? [];
-  const fitting = graphs.filter(({ entry }) => {
-    const held = [...entry.runs, ...(entry.diff?.runs ?? [])].flatMap((run) => run.artifacts);
-    return files.every((file) => held.includes(file));
-  });
-  const isBefore = (/** @type {Graph} */ { figure }) =>
-    figure.compareDocumentPosition(element) & Node.DOCUMENT_POSITION_FOLLOWING;
-  return fitting.filter(isBefore).pop() ?? fitting[0];
-}
-
-/**
- * @param {Graph} graph
- * @param {HTMLElement} element
- */
-function functionFor({ data, entry }, element) {
-  const fn = Number(element.dataset.function);
-  return entry.diff ? (data.column(entry.diff.map)[fn] ?? fn) : fn;
-}
-
-/** @param {Graph} graph */
-function bringIntoSight(graph) {
-  graph.figure.scrollIntoView({ block: "start" });
-  graph.focus();
+  const topOf = (/** @type {Element} */ part) => part.getBoundingClientRect().top;
+  const distance = (/** @type {Graph} */ { figure }) => Math.abs(topOf(figure) - topOf(element));
+  return graphs
+    .filter((graph) => citedState(graph, element))
+    .sort((a, b) => distance(a) - distance(b))
+    .at(0);
 }
 
 /** The card that shows one evidence note without leaving the place that cites it. */
@@ -44,10 +58,12 @@ export class Evidence {
   note = "";
   /** @type {HTMLElement?} */
   opener = null;
+  /** @type {Graph | undefined} the one that the claim led to */
+  graph;
   card = html("aside", {
     class: "v-evidence v-card",
-    "aria-label": "Evidence",
-    tabindex: -1,
+    "aria-label": "Evidence note",
+    tabindex: 0,
     hidden: true,
   });
 
@@ -68,8 +84,11 @@ export class Evidence {
     document.addEventListener("keydown", escape, { capture: true });
   }
 
-  /** @param {string} note */
-  show(note) {
+  /**
+   * @param {string} note
+   * @param {boolean} [travelled] whether the page is leaving the claim for a graph
+   */
+  show(note, travelled) {
     const source = note ? document.getElementById(`note-${note}`) : null;
     this.note = source ? note : "";
     this.card.hidden = !source;
@@ -77,15 +96,29 @@ export class Evidence {
     const copy = html("div", { class: "notes" });
     copy.append(...[...source.childNodes].map((node) => node.cloneNode(true)));
     for (const part of copy.querySelectorAll("[id]")) part.removeAttribute("id");
+    const back = () => {
+      this.close();
+      this.opener?.scrollIntoView({ block: "center" });
+      this.opener?.focus();
+    };
     setChildren(this.card, [
-      button(icon(CROSS), () => this.close(), { class: "v-close", "aria-label": "Close" }),
-      html("p", { class: "v-label" }, `Evidence note ${note}`),
+      html(
+        "div",
+        { class: "v-line" },
+        html("span", {}, `Evidence note ${note}`),
+        travelled && button("Back to the text", back, { class: "v-link" }),
+        button(icon(CROSS), () => this.close(), { class: "v-close", "aria-label": "Close" }),
+      ),
       copy,
     ]);
+    this.card.scrollTop = 0;
   }
 
   close() {
-    if (this.card.contains(document.activeElement)) this.opener?.focus({ preventScroll: true });
+    if (this.card.contains(document.activeElement)) {
+      if (this.graph) this.graph.focus();
+      else this.opener?.focus({ preventScroll: true });
+    }
     this.show("");
     this.journal.record();
   }
@@ -101,24 +134,19 @@ export class Evidence {
     if (!claim && (!graph || getSelection()?.toString())) return;
     event.preventDefault();
     this.opener = element;
-    this.show(claim?.getAttribute("href")?.slice("#note-".length) ?? "");
+    this.graph = graph;
+    this.show(claim?.getAttribute("href")?.slice("#note-".length) ?? "", !!graph);
 
-    if (!graph) this.journal.record();
-    else if (claim) graph.reveal(functionFor(graph, element), citedState(graph, element));
-    else graph.set({ ...graph.first, view: "table", fn: functionFor(graph, element) });
-    if (graph) bringIntoSight(graph);
+    const state = graph && citedState(graph, element);
+    if (state) {
+      const { diff } = graph.entry;
+      const cited = Number(element.dataset.function);
+      const fn = diff ? graph.data.column(diff.map)[cited] : cited;
+      if (claim) graph.reveal(fn, state);
+      else graph.set({ ...state, view: "table", fn });
+      graph.figure.scrollIntoView();
+      graph.focus();
+    } else this.journal.record();
     if (claim) this.card.focus({ preventScroll: true });
   }
-}
-
-/**
- * The state in which a graph shows the figure that a claim states.
- * @param {Graph} graph
- * @param {HTMLElement} claim
- */
-function citedState({ first, state }, { dataset }) {
-  const { metric = first.metric, thread, idle } = dataset;
-  const own = firstState(metric, { threads: thread ? [thread] : [], keep_idle: idle === "keep" });
-  const isPlain = dataset.metric || thread || idle;
-  return { ...(isPlain ? own : first), flame: state.flame, heavy: state.heavy };
 }

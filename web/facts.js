@@ -128,6 +128,18 @@ export function figureRows({ shown, difference }, costs) {
 }
 
 /**
+ * What a function costs in all, when one of its frames has only a part of that.
+ * @param {View} view
+ * @param {number} fn
+ * @param {Costs} costs of the frame
+ */
+export function otherCallsNote({ shown, difference }, fn, costs) {
+  const { self, total } = shown.functions.weight;
+  if (difference || fn < 0 || costs(shown, "weight", "total") === total[fn]) return "";
+  return `Across all its calls: total ${shareOf(shown, total[fn])}, self ${shareOf(shown, self[fn])}. `;
+}
+
+/**
  * A line to go under the figures: what the statistics made of the function, or what "±" means.
  * @param {View} view
  * @param {number} fn

@@ -163,9 +163,6 @@ export class Graph {
     } else if (refiltered || state.heavy !== old.heavy) {
       state = { ...state, left: 0, width: 0 };
     }
-    if (state.view === "table" && old.view !== "table" && state.fn < 0) {
-      state.fn = this.sandwich.table.list().listed[0] ?? -1;
-    }
     this.show(state);
     this.journal.record(gesture && `${gesture} ${this.figure.dataset.graph}`);
   }
@@ -289,6 +286,8 @@ export class Graph {
   show(state) {
     const hadFocus = this.element.contains(document.activeElement);
     this.derive(state);
+    if (state.view === "table" && state.fn < 0)
+      state.fn = this.sandwich.table.list().listed[0] ?? -1;
     const { view, tree, zoomed, picked, matches, element, memory } = this;
     const pixels = this.pixels(element);
     const isTable = state.view === "table";

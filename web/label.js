@@ -30,8 +30,9 @@ function cutToFit(text, room) {
   return text;
 }
 
-/** What qualifies "shop/cart.Add", "com.shop.Cart.add" and "shop::store::Cart::add". */
-const PACKAGE = /^[^( <[:]*\/|^[^( <[:.]*\.[^( <[:]*?\.(?=[A-Z])|^(\w+::)+(?=\w+(<|::))/;
+/** What qualifies "shop/cart.Add", "main.run", "com.shop.Cart.add" and "shop::store::Cart::add". */
+const PACKAGE =
+  /^[^( <[:]*\/|^main\.(?=\w{3}|\()|^[a-z][^( <[:]*?\.(?=[A-Z])|^(\w+::)+(?=\w+(<|::))/;
 
 /**
  * A name that is too long first loses its package.

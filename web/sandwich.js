@@ -79,7 +79,7 @@ function lineTable(view, fn) {
     spellWeight(shown.metric, weight),
   ];
   const rows = lines.slice(0, MOST_LINES).map(({ file, line, weight }) => {
-    return row(`${file.replace(/.*[/\\]/, "") || "line"}:${line}`, weight);
+    return row(file ? `${file.replace(/.*[/\\]/, "")}:${line}` : `Line ${line}`, weight);
   });
   if (rest) rows.push(row("Other lines", rest));
   const label = `Hottest lines, by self cost${difference ? " after the change" : ""}`;
@@ -120,8 +120,8 @@ export class Sandwich {
     setChildren(this.lines, isHeld ? lineTable(view, fn) : []);
     const name = fn >= 0 && nameBlock(view.data.functions.name(fn), placeOf(view, fn));
     if (!isHeld) {
-      const why = name ? "No sample in this view holds it." : "Choose a function to see its calls.";
-      rebuild(this.head, [name, html("p", {}, why)], graph.element);
+      const why = name && html("p", {}, "No sample in this view holds it.");
+      rebuild(this.head, [name, why], graph.element);
       return;
     }
     const actions = html(

@@ -135,17 +135,12 @@ export function selectionBar(graph) {
   const [name, figures, note] = describeBranch(view, tree, picked);
   /** @type {[string, () => void][]} */
   const actions = [
-    ["Sandwich", () => graph.set({ view: "table" })],
+    ["Open sandwich", () => graph.set({ view: "table" })],
     ["Copy stack", () => copyStack(graph)],
     ["Copy citation", () => copyCitation(graph)],
   ];
   const buttons = actions.map(([label, act]) => button(label, act, { "data-key": label }));
-  return [
-    name,
-    figures,
-    picked.fn >= 0 && html("div", { class: "v-actions" }, ...buttons),
-    (view.difference || state.view === "chart") && note,
-  ];
+  return [name, figures, picked.fn >= 0 && html("div", { class: "v-actions" }, ...buttons), note];
 }
 
 /**

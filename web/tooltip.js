@@ -1,6 +1,13 @@
 /** @file The card of figures that follows the pointer, and stands under a graph for a selection. */
 import { html, setChildren } from "./dom.js";
-import { branchCosts, branchName, figureNote, figureRows, placeOf } from "./facts.js";
+import {
+  branchCosts,
+  branchName,
+  figureNote,
+  figureRows,
+  otherCallsNote,
+  placeOf,
+} from "./facts.js";
 import { spellMoment } from "./spell.js";
 
 /** @param {string[][]} rows each starting with its heading */
@@ -25,15 +32,16 @@ export const nameBlock = (name, place) =>
  * @param {import("./trees.js").Branch} branch
  */
 export function describeBranch(view, tree, branch) {
-  const rows = figureRows(view, branchCosts(tree, branch));
+  const costs = branchCosts(tree, branch);
   const times = "times" in tree && branch.fn >= 0 && tree.times(branch).map(spellMoment);
   return [
     nameBlock(branchName(view, branch), placeOf(view, branch.fn)),
-    figureTable(rows),
+    figureTable(figureRows(view, costs)),
     html(
       "p",
       {},
       times && `Sampled from ${times[0]} to ${times[1]}. `,
+      otherCallsNote(view, branch.fn, costs),
       figureNote(view, branch.fn),
     ),
   ];

@@ -71,11 +71,13 @@ static void write_profile_figures(const Summary *summary)
     bool is_count = str_is(view->metric.unit, UNIT_SAMPLES);
     Spelled measure = is_count ? (Spelled){"Samples"} : capitalised(spell_cost(view));
     bool divided = !isnan(summary->cost.weight);
+    MetricInfo bare = view->metric;
+    bare.unit = is_count ? STR("") : bare.unit;
     begin_figure(out, measure.text, divided ? " per request" : "");
     if (divided)
         out_html(out, "%s", spell_weight(&view->metric, summary->cost.weight).text);
     else
-        summary_claim(summary, "sum", spell_weight(&view->metric, (double)view->whole.weight));
+        summary_claim(summary, "sum", spell_weight(&bare, (double)view->whole.weight));
     begin_remark(out);
     if (divided)
         out_html(out, "%s over %s requests",

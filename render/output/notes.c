@@ -180,12 +180,8 @@ void claim_begin(Page *page, const char *kind, size_t note, const Fact *fact)
              fact && fact->caveats.len + fact->objections.len > 0 ? " has-caveat" : "", note, note);
     if (!fact || fact->function == NO_ID)
         return;
-    out_html(out, " data-function=\"%u\" data-artifacts=\"", fact->function);
-    cJSON *ids = page_artifact_ids(page, &fact->files);
-    for (const cJSON *id = ids->child; id; id = id->next)
-        out_html(out, "%d%s", id->valueint, id->next ? " " : "");
-    cJSON_Delete(ids);
-    out_html(out, "\"");
+    out_html(out, " data-function=\"%u\"", fact->function);
+    page_mark_artifacts(page, &fact->files);
 }
 
 static void write_claim(Page *page, const Group *group, const Group *before, const char *fragment,

@@ -57,17 +57,25 @@ Str page_anchor(Page *page, const char *name)
     return names_text(&page->anchors, id);
 }
 
+/* Each labelled group's links share a line of the contents. */
+static void list_under(Page *page, const Group *group)
+{
+    if (page->listed && page->listed != group)
+        out_html(&page->contents, "</div>\n");
+    if (group && page->listed != group)
+        out_html(&page->contents, "<div><span>%.*s:</span>\n", STR_ARG(group->label));
+    page->listed = group;
+}
+
 void page_section(Page *page, const char *name, const char *heading, const Group *group)
 {
     Str anchor = page_anchor(page, name), label = group ? group->label : STR("");
+    list_under(page, label.len > 0 ? group : NULL);
+    out_html(&page->contents, "<a href=\"#%s\">%s</a>\n", anchor.ptr, heading);
     out_html(&page->body, "<section id=\"%s\">\n<h2>%s", anchor.ptr, heading);
-    out_html(&page->contents, "<a href=\"#%s\">%s", anchor.ptr, heading);
-    if (label.len > 0) {
+    if (label.len > 0)
         out_html(&page->body, " <small>%.*s</small>", STR_ARG(label));
-        out_html(&page->contents, " (%.*s)", STR_ARG(label));
-    }
     out_html(&page->body, "</h2>\n");
-    out_html(&page->contents, "</a>\n");
 }
 
 void page_section_end(Page *page)
@@ -95,6 +103,16 @@ cJSON *page_artifact_ids(const Page *page, const Artifacts *artifacts)
             if (all->at[id] == *artifact)
                 cJSON_AddItemToArray(ids, cJSON_CreateNumber((double)id));
     return ids;
+}
+
+void page_mark_artifacts(Page *page, const Artifacts *artifacts)
+{
+    out_html(&page->body, " data-artifacts=\"");
+    cJSON *ids = page_artifact_ids(page, artifacts);
+    for (const cJSON *id = ids->child; id; id = id->next)
+        out_html(&page->body, "%d%s", id->valueint, id->next ? " " : "");
+    cJSON_Delete(ids);
+    out_html(&page->body, "\"");
 }
 
 bool page_artifacts_from_ids(const Evidence *evidence, const cJSON *ids, Artifacts *artifacts)
@@ -176,6 +194,7 @@ void page_finish(Page *page, Str title, Out *file)
     out_html(&release, FLAMECITE_VERSION);
     write_styles(&styles);
     out_trusted(&script, asset_text("viewer.js"));
+    list_under(page, NULL);
     cite_graphs(page, NULL);
     block_put_json(&page->block, STR("page"), page->manifest);
     record_what_is_shown(page, slots, COUNT_OF(slots));

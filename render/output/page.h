@@ -15,7 +15,8 @@ typedef struct {
     const Filter *filter;
     uint8_t *kinds; /* CodeKind by function id */
     Out body;
-    Out contents; /* links to the sections, which page_section adds */
+    Out contents;        /* links to the sections, which page_section adds */
+    const Group *listed; /* the group whose links `contents` ends with, if any */
     Block block;
     const Block *originals; /* attached files, which get an element of their own; or NULL */
     cJSON *manifest;        /* the block's "page" section */
@@ -42,6 +43,9 @@ void page_caveats(Page *page, const Caveats *caveats);
 /* The places of `artifacts` in the block, as a JSON array, and back. */
 cJSON *page_artifact_ids(const Page *page, const Artifacts *artifacts);
 bool page_artifacts_from_ids(const Evidence *evidence, const cJSON *ids, Artifacts *artifacts);
+
+/* Adds those places to the open tag as "data-artifacts", by which the viewer finds their graph. */
+void page_mark_artifacts(Page *page, const Artifacts *artifacts);
 
 /* A group's runs as the manifest gives them: [{"name", "artifacts": [id, ...]}, ...]. */
 cJSON *page_runs(const Page *page, const Group *group);

@@ -1,10 +1,12 @@
 #include "output/section_diff.h"
 
 #include "output/diff_sheet.h"
+#include "output/names.h"
 #include "output/notes.h"
 
 #define USUAL_ROWS 50
 #define UNCONFIRMED_ROWS 8
+#define LONGEST_NAME 160
 
 static const char *tone_class(Tone tone)
 {
@@ -19,9 +21,14 @@ static void write_name(Page *page, const Sheet *sheet, const SheetRow *row)
         out_html(out, "<th scope=\"row\">%.*s</th>", STR_ARG(row->cells[0].text));
         return;
     }
-    out_html(out, "<th scope=\"row\" class=\"name\"><code>%.*s</code>",
-             STR_ARG(row->cells[0].text));
-    if (row->detail.len > 0)
+    out_html(out, "<th scope=\"row\" class=\"name\"><code>");
+    if (row->function == NO_ID)
+        out_html(out, "%.*s", STR_ARG(row->cells[0].text));
+    else
+        write_brief_name(out, row->cells[0].text, LONGEST_NAME);
+    out_html(out, "</code>");
+    if (row->detail.len > 0 &&
+        str_find(row->cells[0].text, str_basename(row->detail)) == STR_NOWHERE)
         out_html(out, " <span class=\"place\" title=\"%.*s\">%.*s</span>", STR_ARG(row->detail),
                  STR_ARG(str_basename(row->detail)));
     out_html(out, "</th>");
@@ -32,11 +39,23 @@ static void write_value(Page *page, const Comparison *comparison, const Sheet *s
                         const SheetRow *row, const SheetCell *cell)
 {
     const Group *group = comparison->groups[cell->side];
-    if (cell->target && !str_is(cell->text, "0"))
-        page_claim(page, group, cell->target, sheet->names_code ? row->cells[0].text : STR(""),
-                   cell->text);
-    else
+    if (!cell->target || str_is(cell->text, "0")) {
         out_html(&page->body, "%.*s", STR_ARG(cell->text));
+        return;
+    }
+    bool per_request = row->function != NO_ID && comparison->profiles.basis == BASIS_REQUEST;
+    Str target =
+        arena_printf(&page->arena, "%s%s", cell->target, per_request ? "&per=request" : "");
+    page_claim(page, group, target.ptr, sheet->names_code ? row->cells[0].text : STR(""),
+               cell->text);
+}
+
+/* A phone leaves out every column that can be spared, and paper only the first to go. */
+static const char *room_class(const SheetColumn *column)
+{
+    return column->dispensable > 2 ? " dispensable first-to-go"
+           : column->dispensable   ? " dispensable"
+                                   : "";
 }
 
 /* Frees the sheet. */
@@ -49,9 +68,9 @@ static void write_sheet(Page *page, const Comparison *comparison, Sheet sheet, c
              label, sheet.rows.len > 2 || sheet.names_code ? "wide" : "narrow");
     for (size_t column = 0; column < sheet.column_count; column++)
         if (sheet_column_filled(&sheet, column))
-            out_html(out, "<th scope=\"col\" class=\"%s\">%s</th>",
+            out_html(out, "<th scope=\"col\" class=\"%s%s\">%s</th>",
                      sheet.columns[column].numeric ? "number" : "text",
-                     sheet.columns[column].title);
+                     room_class(&sheet.columns[column]), sheet.columns[column].title);
     out_html(out, "</tr></thead><tbody>\n");
     vec_each (row, &sheet.rows) {
         out_html(out, "<tr class=\"%s%s\">", tone_class(row->tone),
@@ -61,10 +80,11 @@ static void write_sheet(Page *page, const Comparison *comparison, Sheet sheet, c
             const SheetColumn *kind = &sheet.columns[column];
             if (!sheet_column_filled(&sheet, column))
                 continue;
-            out_html(out, "<td class=\"%s\">",
+            out_html(out, "<td class=\"%s%s\">",
                      kind->finding   ? "finding"
                      : kind->numeric ? "number"
-                                     : "each-run");
+                                     : "each-run",
+                     room_class(kind));
             write_value(page, comparison, &sheet, row, &row->cells[column]);
             out_html(out, "</td>");
         }

@@ -7,6 +7,8 @@
 
 #define SANDWICH_DEPTH 7
 #define SANDWICH_BOXES 60
+/* Callees with less than this share of a sandwich are too narrow to head with a label. */
+#define LEAST_CALLEES 0.005
 #define FLAME_DEPTH 160
 
 /* Starts a column that belongs to the graph whose entry is `diff`, under `key`. */
@@ -132,13 +134,23 @@ void write_diff_sandwich(Page *page, const Comparison *comparison, uint32_t func
     each_side (side)
         sandwich_build(&halves[side], &profiles->sides[side].view.tree, change->function, stacks);
     Flame style = {.without_root = true, .max_depth = SANDWICH_DEPTH, .max_boxes = SANDWICH_BOXES};
+    bool has_callers =
+        halves[BEFORE].callers.trie.nodes.len > 2 || halves[AFTER].callers.trie.nodes.len > 2;
+    double widest = MAX(change->total.before, change->total.after);
+    bool has_callees = MAX(change->total.before - change->self.before,
+                           change->total.after - change->self.after) > widest * LEAST_CALLEES;
     out_html(&page->body, "<figure><div class=\"sandwich\"><span>Callers</span>");
-    write_graph(page, comparison, &halves[BEFORE].callers, &halves[AFTER].callers, style,
-                "Callers");
+    style.without_trunk = true;
+    if (has_callers)
+        write_graph(page, comparison, &halves[BEFORE].callers, &halves[AFTER].callers, style,
+                    "Callers");
+    else
+        out_html(&page->body, "<span>none</span>");
     style.icicle = true;
-    out_html(&page->body, "<span>Callees</span>");
+    style.without_trunk = false;
+    out_html(&page->body, "<span class=\"lower\">%s</span>", has_callees ? "Callees" : "");
     write_graph(page, comparison, &halves[BEFORE].callees, &halves[AFTER].callees, style,
-                "Callees");
+                "The function and its callees");
     out_html(&page->body,
              "</div><figcaption>The self cost of <code>%.*s</code> "
              "went from %s to %s, and its total from %s to %s.",

@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "base/utf8.h"
 #include "output/flame.h"
+#include "output/names.h"
 #include "output/section_profile.h"
 
 #define SELF_ROWS 10
@@ -19,9 +20,7 @@ typedef struct {
 
 static void write_name(Page *page, uint32_t function)
 {
-    Str name = function_name(&page->evidence->stacks, function);
-    Str kept = utf8_head(name, LONGEST_NAME);
-    out_html(&page->body, "%.*s%s", STR_ARG(kept), kept.len < name.len ? "…" : "");
+    write_brief_name(&page->body, function_name(&page->evidence->stacks, function), LONGEST_NAME);
 }
 
 static void write_place(Out *out, const View *view, uint32_t function)
@@ -123,9 +122,10 @@ static void write_table(Hot *hot, Ranking ranking)
     bool by_self = ranking == RANK_SELF;
     Ids listed = {0};
     choose_rows(hot, ranking, &listed);
+    out_html(out, "<table class=\"hot\" data-metric=\"%.*s\"", STR_ARG(hot->view->metric.name));
+    page_mark_artifacts(hot->page, &hot->view->artifacts);
     out_html(
-        out, "<table class=\"hot\">\n<caption><b>%s</b> %s</caption>\n",
-        by_self ? "By self" : "By total",
+        out, ">\n<caption><b>%s</b> %s</caption>\n", by_self ? "By self" : "By total",
         by_self
             ? "The cost of the function’s own code."
             : "With everything that it calls. Frames that only pass the work down are skipped.");

@@ -4,6 +4,7 @@
 
 #include "analysis/hot.h"
 #include "base/utf8.h"
+#include "output/names.h"
 #include "output/notes.h"
 #include "output/section_latency.h"
 #include "output/summary.h"
@@ -31,10 +32,10 @@ void summary_claim_self(const Summary *summary, uint32_t function)
 
 void summary_write_function(const Summary *summary, uint32_t function)
 {
-    Str name = function_name(summary->view->stacks, function);
-    Str shown = utf8_head(name, NAME_BYTES);
-    out_html(&summary->page->body, "<code>%.*s%s</code>", STR_ARG(shown),
-             shown.len < name.len ? "…" : "");
+    Out *out = &summary->page->body;
+    out_html(out, "<code>");
+    write_brief_name(out, function_name(summary->view->stacks, function), NAME_BYTES);
+    out_html(out, "</code>");
 }
 
 /* "Wall-clock time per request" would be mistaken for latency, when it leaves out the waiting. */

@@ -69,6 +69,15 @@ static void record_claim(Typesetter *setter, const Claim *claim, size_t note)
     cJSON_AddItemToArray(setter->claims, json);
 }
 
+/* Adds the options that choose samples to the open tag, for the viewer. */
+static void mark_slice(Out *out, const Target *target)
+{
+    if (target->thread.len > 0)
+        out_html(out, " data-thread=\"%.*s\"", STR_ARG(target->thread));
+    if (target->idle.len > 0)
+        out_html(out, " data-idle=\"keep\"");
+}
+
 void typeset_claim_start(Typesetter *setter, const Claim *claim)
 {
     Out more = {0}, *out = &setter->page->body;
@@ -85,10 +94,7 @@ void typeset_claim_start(Typesetter *setter, const Claim *claim)
     out_html(out, " data-claim=\"%zu\"", setter->claim_count++);
     if (claim->fact && claim->fact->view && claim->fact->function != NO_ID) {
         out_html(out, " data-metric=\"%.*s\"", STR_ARG(claim->fact->view->metric.name));
-        if (claim->target.thread.len > 0)
-            out_html(out, " data-thread=\"%.*s\"", STR_ARG(claim->target.thread));
-        if (claim->target.idle.len > 0)
-            out_html(out, " data-idle=\"keep\"");
+        mark_slice(out, &claim->target);
     }
     out_html(out, ">%.*s", STR_ARG(claim->filled ? claim->text : STR("")));
     record_claim(setter, claim, note);
@@ -180,7 +186,9 @@ static void describe_graph(cJSON *graph, const Claim *claim)
 void typeset_figure(Typesetter *setter, const Claim *claim)
 {
     Page *page = setter->page;
-    out_html(&page->body, "<figure class=\"cited\">");
+    out_html(&page->body, "<figure class=\"cited\"");
+    mark_slice(&page->body, &claim->target);
+    out_html(&page->body, ">");
     if (claim->text.len > 0) {
         out_html(&page->body, "<figcaption>");
         typeset_spans(setter, claim->part);

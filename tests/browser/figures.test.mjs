@@ -1,22 +1,14 @@
 // The viewer's figures, read from its table, against those of `flamecite top`.
-import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { after, test } from "node:test";
 import { closeBrowser } from "../support/browser.mjs";
-import { json, sample } from "../support/cli.mjs";
-import { shopCapture, withViewer, written } from "../support/viewer.mjs";
+import { sample } from "../support/cli.mjs";
+import { assertAsTop, shopCapture, withViewer, written } from "../support/viewer.mjs";
 
 after(closeBrowser);
 
 const TABLE = { hash: "#g0.view=table" };
 const ORDERS = sample("orders/before");
-
-async function assertAsTop(graph, ...args) {
-  const { functions } = json(["top", ...args, "--limit", "0"]);
-  assert.ok(functions.length > 0);
-  const expected = functions.map(({ name, self, total }) => [name, self, total]);
-  assert.deepEqual((await graph.table()).sort(), expected.sort(), args.join(" "));
-}
 
 const profiles = readdirSync(sample(""), { recursive: true })
   .map(sample)

@@ -158,6 +158,8 @@ test("the sandwich sorts, filters, and shows callers and callees", () =>
     assert.match(await graph.text(".v-head"), /^serve .* Total 60\.0%/);
     await graph.press("Show in the graph");
     assert.match(await graph.text(".v-selection"), /^serve /);
+    await graph.press("Open sandwich");
+    assert.match(await graph.text("tr[aria-current]"), /^serve /);
   }));
 
 test("the sandwich lists a function's hottest lines", () => {
@@ -204,12 +206,30 @@ test("the flame chart keeps the order of time, and says that it is not a flamegr
   withViewer(shop, {}, async (graph) => {
     await graph.press("Time order");
     assert.match(await graph.text(".v-warning"), /flame chart, not a flamegraph/);
+    assert.doesNotMatch(await graph.text(".v-timeline"), /thinned/);
     const rows = await graph.rows();
     assert.deepEqual(
       [rows[1], rows[4]],
       ["web (11) worker (12)", "render query walk render query compress"],
     );
   }));
+
+test("the timeline says when times were thinned", async () => {
+  const node = (id, functionName, children) => ({ id, callFrame: { functionName }, children });
+  const samples = Array.from({ length: 200_001 }, (_, i) => 2 + (i % 2));
+  const nodes = [node(1, "(root)", [2, 3]), node(2, "tick"), node(3, "tock")];
+  const profile = {
+    nodes,
+    startTime: 0,
+    endTime: 2e7,
+    samples,
+    timeDeltas: samples.map(() => 100),
+  };
+  const path = written("report", file(JSON.stringify(profile)));
+  await withViewer(path, { hash: "#g0.view=chart" }, async (graph) => {
+    assert.match(await graph.text(".v-timeline"), /Times were thinned to buckets of \d/);
+  });
+});
 
 test("a shared link restores the whole view, and a link to a heading leaves it alone", async () => {
   let link, shown;

@@ -78,11 +78,16 @@ export async function withPage(path, options, body) {
   await close();
 }
 
-/** What axe-core finds serious or critical on the page as it stands, one line for each element. */
-export async function seriousFindings(page) {
-  const source = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"));
-  await page.evaluate(source.toString());
-  const { violations } = await page.evaluate(() => window.axe.run({ resultTypes: ["violations"] }));
+/** What axe-core finds serious or critical within `part` as it stands, one line for each element. */
+export async function seriousFindings(page, part = "html") {
+  if (!(await page.evaluate(() => "axe" in window))) {
+    const path = createRequire(import.meta.url).resolve("axe-core/axe.min.js");
+    await page.evaluate(readFileSync(path, "utf8"));
+  }
+  const { violations } = await page.evaluate(
+    (selector) => window.axe.run(selector, { resultTypes: ["violations"] }),
+    part,
+  );
   return violations
     .filter((violation) => ["serious", "critical"].includes(violation.impact))
     .flatMap(({ id, nodes }) =>

@@ -1,10 +1,11 @@
 // Reports to open, and a reader's hands on their graphs.
+import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { unpackBlock } from "../../web/block.js";
 import { readData } from "../../web/data.js";
 import { withPage } from "./browser.mjs";
-import { file, folder, ok } from "./cli.mjs";
+import { file, folder, json, ok } from "./cli.mjs";
 
 /** Runs a command that writes a page, and gives the page's path. */
 export function written(...args) {
@@ -76,6 +77,16 @@ export class GraphDriver {
     });
   }
 
+  /** The chosen view and side. */
+  pressed = () => this.texts(":is(.v-tabs, [aria-label=Side]) [aria-pressed=true]");
+
+  /** An object from label to colour, for the frames of a difference that are not grey. */
+  colours() {
+    return this.find("g.f:not(.none):visible").evaluateAll((frames) =>
+      Object.fromEntries(frames.map((frame) => [frame.textContent, frame.classList[1]])),
+    );
+  }
+
   /** Opens a menu, runs `body` and shuts the menu again. */
   async inMenu(name, body) {
     const summary = this.find("summary").filter({ hasText: name });
@@ -131,6 +142,14 @@ export class GraphDriver {
     await act();
     return this.page.evaluate(() => window.copied);
   }
+}
+
+/** Asserts that the sandwich's table holds what `flamecite top` says with `args`. */
+export async function assertAsTop(graph, ...args) {
+  const { functions } = json(["top", ...args, "--limit", "0"]);
+  assert.ok(functions.length > 0);
+  const expected = functions.map(({ name, self, total }) => [name, self, total]);
+  assert.deepEqual((await graph.table()).sort(), expected.sort(), args.join(" "));
 }
 
 /** Runs `body(graph, page)` once the viewer has started; `graph` drives the first one. */

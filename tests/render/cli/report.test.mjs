@@ -11,7 +11,7 @@ const words = (html) =>
     .replaceAll(/<[^>]*>/g, " ")
     .replaceAll(/\s+/g, " ")
     .trim();
-const tables = (html) => html.match(/<table class="hot">[^]*?<\/table>/g);
+const tables = (html) => html.match(/<table class="hot"[^]*?<\/table>/g);
 const rows = (table) => table.match(/<tr [^]*?<\/tr>|<tfoot>.*/g).map(words);
 
 const LIBC = "@/usr/lib/libc.so.6";
@@ -102,4 +102,11 @@ test("markup in a name stays text", () => {
   const html = page(file("main;</script><img/onerror=alert(1)> 5\n"));
   assert.ok(!html.includes("<img/"));
   assert.ok(html.includes("&lt;/script&gt;&lt;img/onerror=alert(1)&gt;"));
+});
+
+test("a long name loses its template arguments before its end", () => {
+  const string = "std::basic_string<char, std::char_traits<char>, std::allocator<char> >";
+  const html = page(file(`main;Table<${string}>::operator<< 9\nmain;Box<std::string>::get 1\n`));
+  assert.match(html, /hottest code is <code><span title="[^"]*">Table&lt;…&gt;::operator&lt;&lt;</);
+  assert.match(html, /href="#sandwich\.2">Box&lt;std::string&gt;::get</);
 });
