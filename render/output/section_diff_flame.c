@@ -136,9 +136,9 @@ void write_diff_sandwich(Page *page, const Comparison *comparison, uint32_t func
     Flame style = {.without_root = true, .max_depth = SANDWICH_DEPTH, .max_boxes = SANDWICH_BOXES};
     bool has_callers =
         halves[BEFORE].callers.trie.nodes.len > 2 || halves[AFTER].callers.trie.nodes.len > 2;
-    double widest = MAX(change->total.before, change->total.after);
-    bool has_callees = MAX(change->total.before - change->self.before,
-                           change->total.after - change->self.after) > widest * LEAST_CALLEES;
+    double widest = fmax(change->total.before, change->total.after);
+    bool has_callees = fmax(change->total.before - change->self.before,
+                            change->total.after - change->self.after) > widest * LEAST_CALLEES;
     out_html(&page->body, "<figure><div class=\"sandwich\"><span>Callers</span>");
     style.without_trunk = true;
     if (has_callers)
