@@ -7,6 +7,9 @@
 /* Columns that a function or a statement gets before any others are given up. */
 #define NAME_ROOM 32
 
+/* And the fewest that it is cut to, once no other can go. */
+#define LEAST_NAME_ROOM 12
+
 static Style style_of(Tone tone)
 {
     static const Style styles[] = {STYLE_PLAIN, STYLE_WORSE, STYLE_BETTER};
@@ -46,8 +49,11 @@ static Layout layout_within(const Sheet *sheet, size_t room)
     Layout layout = layout_without(sheet, dispensable);
     while (room && layout.total > room && dispensable > 1)
         layout = layout_without(sheet, --dispensable);
-    if (room > layout.total && layout.count > 0 && sheet->names_code)
-        layout.widths[layout.count - 1] += room - layout.total;
+    if (room && layout.count > 0 && sheet->names_code) {
+        size_t *name = &layout.widths[layout.count - 1];
+        size_t others = layout.total - *name;
+        *name = MAX(room, others + LEAST_NAME_ROOM) - others;
+    }
     return layout;
 }
 
