@@ -58,7 +58,7 @@ static double *heaviest_calls(const View *view)
         uint32_t caller = call_tree_function(tree, call_tree_parent(tree, walk.node));
         uint64_t key = (uint64_t)caller << 32 | callee;
         uint32_t edge = id_map_get(&edges, key);
-        if (edge == NO_ID) {
+        if (edge >= weights.len) {
             edge = (uint32_t)weights.len;
             id_map_put(&edges, key, edge);
             vec_push(&weights, 0);

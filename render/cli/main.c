@@ -16,7 +16,7 @@ static Status (*const runners[COMMAND_COUNT])(Session *) = {
 
 static void end_by_signal(int number)
 {
-    outfile_abandon();
+    outfile_abandon(); /* NOLINT(bugprone-signal-handler): it only unlinks */
     signal(number, SIG_DFL);
     raise(number);
 }
@@ -118,8 +118,6 @@ static Status run(Session *session, Options *options, int argc, char **argv)
         return STATUS_ERROR;
     if (options->help)
         return show_help(session, argv[1]);
-    if (!runners[command])
-        return fail(&session->err, NOWHERE, "this build has no %s command", argv[1]), STATUS_ERROR;
     return session_configure(session, options) ? runners[command](session) : STATUS_ERROR;
 }
 

@@ -111,13 +111,13 @@ void typeset_claim_end(Typesetter *setter, const Claim *claim)
     out_html(out, "</a>");
     if (claim->fact && claim->fact->is_adjusted)
         write_mark(out, "adjusted");
-    if (claim->kind == CLAIM_WAIVED && claim->fact->is_unconfirmed)
+    if (claim->kind == CLAIM_WAIVED && claim->fact && claim->fact->is_unconfirmed)
         write_mark(out, "unconfirmed");
     bool is_marked =
         claim->kind == CLAIM_UNCONFIRMED && str_starts(claim->around.following, " (unconfirmed)");
     if (claim->kind != CLAIM_MEASURED && !is_marked)
         write_mark(out, claim->kind == CLAIM_BROKEN ? "error" : claim_kind_name(claim->kind));
-    if (claim->locates) {
+    if (claim->fact && claim->locates) {
         Buf place = {0};
         location_describe(claim->fact->location, &place);
         out_html(out, " <span class=\"claim-place\">(%s)</span>", buf_c_str(&place));
