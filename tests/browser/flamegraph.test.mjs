@@ -293,6 +293,7 @@ test("a stack of 15,000 frames can be followed to its end, inverted and folded",
   return withViewer(written("report", file(stack)), {}, async (graph, page) => {
     await graph.press("Show deeper frames");
     assert.equal((await graph.rows()).length, 160);
+    assert.equal(await graph.saved("Download folded stacks"), stack);
     await graph.search("leaf");
     await graph.keys("Enter");
     assert.equal((await graph.rows()).at(-1), "leaf");

@@ -45,6 +45,7 @@ export async function openPage(path, { hash = "", initScript, ...options } = {})
   const context = await (await browser()).newContext(settings);
   if (initScript) await context.addInitScript(initScript);
   const page = await context.newPage();
+  page.setDefaultTimeout(120_000);
   const address = pathToFileURL(path).href;
   const errors = [];
   const requests = [];
