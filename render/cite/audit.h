@@ -36,6 +36,7 @@ typedef struct {
     bool filled;                 /* the author left the text empty */
     Dimension dimension;         /* how the text states the fact */
     Surroundings around;
+    Str preceding;      /* the text just before the link */
     bool locates;       /* it is where a piece of advice first names its function */
     bool touches_digit; /* a digit stands right before or after the link */
 } Claim;

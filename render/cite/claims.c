@@ -91,7 +91,7 @@ static void compare_text(Audit *audit, Claim *claim, const Passage *passage)
     }
     Agreement agreement = written_check(claim->fact, claim->text, claim->around, &audit->arena);
     claim->dimension = agreement.dimension;
-    if (!agreement.agrees && claim->filled)
+    if (claim->filled && (!agreement.agrees || written_fill_clashes(claim->fact, claim->around)))
         object(audit, claim, "mismatch",
                arena_printf(&audit->arena, "the unit after the link does not fit the value, %.*s",
                             STR_ARG(claim->text)));
@@ -100,6 +100,12 @@ static void compare_text(Audit *audit, Claim *claim, const Passage *passage)
     else if (claim->touches_digit)
         object(audit, claim, "mismatch",
                STR("a digit stands right beside the link, and would read as part of its value"));
+    Str misnomer = written_misnomer(claim->fact, claim->preceding);
+    if (misnomer.len > 0)
+        audit_error(audit, claim->part, "misnamed",
+                    "the sentence says %.*s, but the link cites %.*s", STR_ARG(misnomer),
+                    STR_ARG(claim->fact->what))
+            ->is_warning = true;
 }
 
 static void resolve_claim(Audit *audit, Claim *claim, const Passage *passage)

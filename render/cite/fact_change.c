@@ -88,7 +88,10 @@ static void subtract(const Inquiry *inquiry, const Fact *before, const Fact *aft
     set_relative(fact, before->as[after->usual], after->as[after->usual]);
     fact->what = say(inquiry, "%.*s, change", STR_ARG(after->what));
     fact->subject = after->subject;
-    fact->method = after->method;
+    fact->method = str_equal(before->method, after->method)
+                       ? after->method
+                       : say(inquiry, "before, %.*s; after, %.*s", STR_ARG(before->method),
+                             STR_ARG(after->method));
     fact->more_is_better = after->more_is_better;
     inherit(inquiry, before);
     inherit(inquiry, after);

@@ -1,6 +1,7 @@
 /* Facts of statement statistics. */
 #include <math.h>
 
+#include "base/number.h"
 #include "cite/nearest.h"
 #include "cite/resolve.h"
 
@@ -28,7 +29,8 @@ static void find_matches(const QueryFigures *figures, const Target *target, Ids 
     for (uint32_t i = 0; i < figures->statements.len; i++) {
         const StatementFigure *statement = &figures->statements.at[i];
         Str query = folded(statement->query, &scratch);
-        if ((target->id.len > 0 && !str_equal(target->id, statement->id)) ||
+        if ((target->id.len > 0 && statement->id.len > 0 &&
+             !str_equal(target->id, statement->id)) ||
             (title.len > 0 && str_find(query, title) == STR_NOWHERE))
             continue;
         bool exact = query.len == title.len;
@@ -40,6 +42,18 @@ static void find_matches(const QueryFigures *figures, const Target *target, Ids 
     }
     vec_free(&wanted);
     vec_free(&scratch);
+}
+
+/* Where the file has no ids, `&id=2` is the match that takes the second most time. */
+static void choose_by_rank(const QueryFigures *figures, Str id, Ids *matches)
+{
+    size_t kept = 0;
+    uint64_t rank = 0;
+    parse_u64(id, &rank);
+    for (size_t i = 0; i < matches->len; i++)
+        if (figures->statements.at[matches->at[i]].id.len > 0 || i + 1 == rank)
+            matches->at[kept++] = matches->at[i];
+    matches->len = kept;
 }
 
 static void refuse_ambiguous(const Inquiry *inquiry, const QueryFigures *figures,
@@ -54,6 +68,8 @@ static void refuse_ambiguous(const Inquiry *inquiry, const QueryFigures *figures
         add_quoted(&why, statement->query);
         if (statement->id.len > 0)
             buf_printf(&why, " (&id=%.*s)", STR_ARG(statement->id));
+        else
+            buf_printf(&why, " (&id=%zu)", i + 1);
     }
     buf_printf(&why, "%s; quote more of the one that you mean, or add its id",
                matches->len > LISTED_MATCHES ? ", ..." : "");
@@ -80,6 +96,8 @@ static const StatementFigure *find_statement(const Inquiry *inquiry, const Query
         return &figures->all;
     Ids matches = {0};
     find_matches(figures, inquiry->target, &matches);
+    if (inquiry->target->id.len > 0)
+        choose_by_rank(figures, inquiry->target->id, &matches);
     const StatementFigure *found = matches.len == 1 ? &figures->statements.at[matches.at[0]] : NULL;
     if (matches.len > 1)
         refuse_ambiguous(inquiry, figures, &matches);

@@ -18,7 +18,7 @@ typedef struct {
 typedef struct {
     Buf text;
     VEC(PassagePiece)
-        pieces; /* one for each part that added text; a mark's is the part that closes */
+    pieces; /* one for each part that added text; a mark's is the part that closes */
 } Passage;
 
 /* Replaces the passage with the text inside the part numbered `opening`. */

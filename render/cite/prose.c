@@ -30,7 +30,7 @@ static void report_uncited(ProseReader *reader, const Measurement *found)
     problem->is_warning = found->doubtful;
     problem->from = passage_source(&reader->passage, &audit->writeup, found->from);
     problem->to = passage_source(&reader->passage, &audit->writeup, found->to - 1) + 1;
-    if (found->from == found->quantity.from) {
+    if (found->quantity.to > 0 && found->from == found->quantity.from) {
         problem->quantity = found->quantity;
         problem->written = arena_copy(&audit->arena, text);
     }
@@ -52,10 +52,13 @@ static void note_claim(ProseReader *reader, const PassagePiece *piece, Unit head
         return;
     Str text = buf_str(&reader->passage.text);
     size_t end = piece < vec_last(&reader->passage.pieces) ? piece[1].offset : text.len;
+    Str preceding =
+        str_from(str_head(text, piece->offset), piece->offset - MIN(piece->offset, UNIT_REACH));
     Str following = arena_copy(&audit->arena, str_head(str_from(text, end), UNIT_REACH));
     vec_push(&audit->claims, (Claim){.part = opening,
                                      .section = reader->section,
                                      .around = {following, heading},
+                                     .preceding = arena_copy(&audit->arena, preceding),
                                      .touches_digit = has_digit_at(text, piece->offset - 1) ||
                                                       has_digit_at(text, end)});
 }

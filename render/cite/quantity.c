@@ -29,21 +29,25 @@ static const UnitRow units[] = {
     {"MiB Mi", {AS_BYTES, 0x1p20, false}},
     {"GiB Gi", {AS_BYTES, 0x1p30, false}},
     {"TiB Ti", {AS_BYTES, 0x1p40, false}},
-    {"rps qps tps iops", {AS_RATE, 1, false}},
+    {"rps qps tps iops fps", {AS_RATE, 1, false}},
+    {"krps kqps ktps", {AS_RATE, 1e3, false}},
     {"rpm qpm", {AS_RATE, 1.0 / 60, false}},
     {"kbps mbps gbps kbit mbit gbit", {AS_BANDWIDTH, 1, false}},
     {"% ％ percent pct", {AS_SHARE, 0.01, false}},
     {"pp", {AS_POINTS, 0.01, false}},
     {"x X × fold", {AS_RATIO, 1, false}},
     {"sample samples", {AS_SAMPLES, 1, true}},
-    {"request requests req reqs query queries call calls statement statements selects",
+    {"request requests req reqs query queries call calls statement statements selects roundtrips "
+     "trips",
      {AS_COUNT, 1, true}},
 };
 
 /* Words that may stand between a number and its noun. */
 static const char qualifiers[] =
     "sql db database http api cpu total more fewer less extra additional separate identical slow "
-    "individual distinct small sequential concurrent failed successful completed select stack";
+    "individual distinct small sequential concurrent failed successful completed select stack "
+    "duplicate redundant repeated unnecessary parallel outbound upstream downstream network round "
+    "rpc grpc redis postgres mysql cache core";
 
 static const char comparisons[] = "faster slower quicker more fewer less higher lower larger "
                                   "smaller bigger longer shorter cheaper better worse as";
@@ -151,8 +155,10 @@ Unit unit_take(Str *rest)
     str_eat(&after, "+");
     str_eat(&after, "-");
     Str word = take_unit_word(&after);
-    for (int i = 0; i < 2 && is_one_of(word, qualifiers); i++)
+    for (int i = 0; i < 2 && is_one_of(word, qualifiers); i++) {
+        str_eat(&after, "-");
         word = take_unit_word(&after);
+    }
     Unit unit = take_phrase(word, &after);
     if (unit.scale == 0)
         unit = unit_named(word);
@@ -245,7 +251,7 @@ static double take_multiplier(Str *rest)
     double multiplier = 1;
     if (is_one_of(word, attached ? "k" : "thousand"))
         multiplier = 1e3;
-    else if (attached ? str_is(word, "M") : is_one_of(word, "million"))
+    else if (str_is(word, "M") || (!attached && is_one_of(word, "million")))
         multiplier = 1e6;
     else if (is_one_of(word, "bn billion"))
         multiplier = 1e9;

@@ -149,8 +149,25 @@ static Str on_one_line(Str text, Arena *arena)
     return kept;
 }
 
-bool reference_choose_statement(Facts *facts, Reference *reference, Str query, Str id)
+/* What stands for the id of a statement that has none: its rank among those of the same text. */
+static Str rank_among_namesakes(Facts *facts, const Reference *reference,
+                                const StatementFigure *statement)
 {
+    size_t rank = 0;
+    vec_each (each, &facts_queries(facts, reference->path->group)->statements) {
+        rank += str_equal(each->query, statement->query);
+        if (each == statement)
+            return arena_printf(&facts->arena, "%zu", rank);
+    }
+    return STR("");
+}
+
+bool reference_choose_statement(Facts *facts, Reference *reference,
+                                const StatementFigure *statement)
+{
+    Str query = statement->query;
+    Str id =
+        statement->id.len > 0 ? statement->id : rank_among_namesakes(facts, reference, statement);
     Str text = writable_part(on_one_line(query, &facts->arena));
     reference->title = from_clause(text);
     for (size_t end = SHORTEST_QUOTATION; !leads_to_statement(facts, reference, query); end *= 2) {

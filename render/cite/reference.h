@@ -25,7 +25,8 @@ void reference_write(const Reference *reference, Buf *text);
 /* Each sets a short title, and adds what options it takes, so that the reference leads to the
  * function or the statement and to no namesake. False when none does. */
 bool reference_choose_function(Facts *facts, Reference *reference, uint32_t function);
-bool reference_choose_statement(Facts *facts, Reference *reference, Str query, Str id);
+bool reference_choose_statement(Facts *facts, Reference *reference,
+                                const StatementFigure *statement);
 
 /* Adds "&key=value" to the options, unless the value is empty. */
 void reference_add_option(Reference *reference, const char *key, Str value, Arena *arena);

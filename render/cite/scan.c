@@ -16,6 +16,7 @@ typedef enum {
     AFTER_SHARE,
     AFTER_RATIO,
     STATUS_CODE,
+    IN_PHRASES,
     IN_WORDS,
     MEASURE_HEADING,
     LABEL_HEADING,
@@ -25,6 +26,9 @@ typedef enum {
 #define NUMBER_WORD                                                                       \
     "(?:two|three|four|five|six|seven|eight|nine|ten|twelve|fifteen|twenty|thirty|forty|" \
     "fifty|sixty|seventy|eighty|ninety|hundred)"
+
+/* One that no unit, word or range goes on from. */
+#define BARE_NUMBER "\\d++(?:[.,]\\d++)*+(?![\\w%:/-]| (?!now|and|or|is|on|at|in|for|p\\d)\\w)"
 
 /* Those that start with BEFORE_ or AFTER_ see only the text on that side of a number and its unit.
  */
@@ -36,9 +40,11 @@ static const char *const cues[CUE_COUNT] = {
         "(?i)(?:\\b(?:top|first|last|next|port|version|step|phase|run|line|item|table|figure|"
         "section|option|ticket|issue|pr|tier|layer|level|worker|thread|shard|https?|status|code|"
         "tls|oauth|node|node\\.js|java|jdk|python|ruby|rails|django|go|php|\\.net|postgres|"
-        "postgresql|pg|mysql|mariadb|redis|hibernate|prisma|"
+        "postgresql|pg|mysql|mariadb|redis|hibernate|prisma|kafka|mongo(?:db)?|spring|boot|"
+        "laravel|express|react|grpc|rfc|sprint|week|stage|q[1-4]|"
         "jan(?:uary)?|feb(?:ruary)?|march|april|may|june|july|aug(?:ust)?|sep(?:tember)?|"
-        "oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\\s|\\bn\\s?\\+\\s?|[a-z][-/]|\\d:|\\d-\\d\\d-)$",
+        "oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\\s|\\bn\\s?\\+\\s?|[a-z][-/]|"
+        "\\.[a-z]+:|\\d:|\\d-\\d\\d-)$",
     [BEFORE_DURATION] = "(?i)(?:\\b(?:took|takes?|taking|last(?:s|ed)|for|after|within|every|in|"
                         "about|over|under|is|was|to|from|(?:timeout|duration|ttl)(?: of)?)\\s|"
                         "[~≈<>=]\\s?)$",
@@ -49,11 +55,29 @@ static const char *const cues[CUE_COUNT] = {
     [AFTER_ANY] = "^(?:\\.[a-z]{2}|-(?:east|west|central)|\\s(?:ago|earlier today)\\b)",
     [AFTER_SHARE] = "(?i)^(?:-?t?ile|\\s(?:percentile|confidence|ci|sure|certain|agree)\\b)",
     /* "2x m5.large" and "2 x 4 cores" multiply things. */
-    [AFTER_RATIO] = "(?i)^(?:\\s?\\d|\\s(?:(?!p\\d)[a-z]+\\d|v?cpus?\\b|cores?\\b|nodes?\\b|"
-                    "replicas?\\b|pods?\\b|instances?\\b|workers?\\b|xeon|epyc))",
+    [AFTER_RATIO] =
+        "(?i)^(?:\\s?\\d|\\s(?:(?!p\\d)[a-z]+\\d|v?cpus?\\b|cores?\\b|nodes?\\b|"
+        "replicas?\\b|pods?\\b|instances?\\b|workers?\\b|xeon|epyc|icons?\\b|images?\\b))",
     [STATUS_CODE] = "^(?:20[0-46]|30[12478]|40[0-589]|41[0-35]|42[29]|499|50[0-4])s$",
-    [IN_WORDS] = "(?i)\\b(?:(?:twice|half|" NUMBER_WORD " times) (?:as (?:fast|slow|long)|faster|"
-                 "slower)|" NUMBER_WORD "[ -](?:(?:milli|micro)?seconds|percent|per cent))\\b",
+    /* Measurements whose unit is not a word right after the number. Each is what follows \K. */
+    [IN_PHRASES] =
+        "(?i)\\b(?:p\\d{2,3}(?:\\.\\d+)?(?: latency)?(?: is| was| of| hit| reached|:| ?=) ?|"
+        "(?:error|failure|hit|miss) rate (?:is|was|of) |speed-?up of |factor of )\\K" BARE_NUMBER
+        "|"
+        "(?<![\\w.])[x×]\\d[\\d.]*(?= (?:speed-?up|faster|slower|improvement))|"
+        "\\b(?:took|takes?|last(?:s|ed)) \\K(?:\\d+:\\d\\d(?::\\d\\d)?(?! ?[ap]m| UTC)|"
+        "[\\d.]+ days?)\\b|"
+        "\\b(?:heap|rss|memory|ram)\\b[^.;\\d]{0,30} \\K\\d[\\d.]*(?-i:[KMG])\\b(?! "
+        "(?:rows|objects))|"
+        "\\b(?:called|executed|invoked|queried) \\K\\d[\\d,]* times\\b|"
+        "\\b\\d[\\d,]* times(?= (?:per|a|for each) (?:request|page|call))|"
+        "\\b\\d[\\d,]* (?:(?-i:INSERT|UPDATE|DELETE)s|N\\+1 queries|of (?:the )?samples)\\b|"
+        "\\b\\d[\\d.]*e[-+]?\\d ?(?:[nuµm]?s|seconds)\\b",
+    [IN_WORDS] =
+        "(?i)\\b(?:(?:twice|half|" NUMBER_WORD " times) (?:as (?:fast|slow|long)|faster|slower)|"
+        "orders? of magnitude (?:faster|slower)|half a (?:milli)?second|" NUMBER_WORD
+        "[ -](?:(?:milli|micro)?seconds|percent|per cent)|"
+        "(?:latency|throughput|p\\d\\d) (?:has )?\\K(?:doubled|tripled|halved))\\b",
     [MEASURE_HEADING] = "(?i)\\b(?:p\\d{2,3}|latency|duration|elapsed|throughput|speed-?up|share|"
                         "median|rate)\\b",
     [LABEL_HEADING] = "(?i)^\\s*(?:#|no\\.?|id|rank|runs?|line|port|version|status|code|year|date|"
@@ -145,6 +169,23 @@ static int by_place(const void *a, const void *b)
     return ORDER(((const Measurement *)a)->from, ((const Measurement *)b)->from);
 }
 
+/* Adds what `cue` matches, but for what overlaps a measurement that is already found. */
+static void add_matches(Scanner *scanner, Cue cue, Str text, Measurements *found)
+{
+    Pattern *pattern = scanner->patterns[cue];
+    size_t earlier = found->len, next = 0;
+    for (size_t at = 0; pattern_search(pattern, text, at) == PATTERN_HIT;) {
+        Str words = pattern_group(pattern, 0);
+        size_t from = (size_t)(words.ptr - text.ptr);
+        at = from + words.len;
+        while (next < earlier && found->at[next].to <= from)
+            next++;
+        if (next == earlier || found->at[next].from >= at)
+            vec_push(found, (Measurement){.from = from, .to = at, .doubtful = cue == IN_WORDS});
+    }
+    vec_sort(found, by_place);
+}
+
 void scan_text(Scanner *scanner, Str text, Measurements *found)
 {
     found->len = 0;
@@ -152,15 +193,8 @@ void scan_text(Scanner *scanner, Str text, Measurements *found)
     for (size_t at = 0; quantity_find(text, at, &quantity); at = quantity.to)
         if (is_measurement(scanner, text, &quantity))
             add(scanner, text, &quantity, found);
-
-    Pattern *in_words = scanner->patterns[IN_WORDS];
-    for (size_t at = 0; pattern_search(in_words, text, at) == PATTERN_HIT;) {
-        Str words = pattern_group(in_words, 0);
-        size_t from = (size_t)(words.ptr - text.ptr);
-        at = from + words.len;
-        vec_push(found, (Measurement){.from = from, .to = at, .doubtful = true});
-    }
-    vec_sort(found, by_place);
+    add_matches(scanner, IN_PHRASES, text, found);
+    add_matches(scanner, IN_WORDS, text, found);
 }
 
 /* Whether a cell starts with its number, give or take a mark such as "~". */

@@ -9,7 +9,7 @@ typedef struct Scanner Scanner;
 
 typedef struct {
     size_t from, to;   /* bytes of the text; a range such as "20-25 ms" is one measurement */
-    Quantity quantity; /* its last number; all zero when it is spelled in words */
+    Quantity quantity; /* its last number; all zero when only a phrase shows it */
     bool doubtful;     /* worth a warning, not an error */
 } Measurement;
 

@@ -1,6 +1,7 @@
 #include "cite/suggest.h"
 
 #include "base/number.h"
+#include "cite/reference.h"
 
 /* A number is likelier to be a coincidence than to come from further down a list. */
 #define FUNCTIONS_TRIED 15
@@ -9,109 +10,68 @@
 #define CANDIDATES_COMPARED 4
 #define PROBLEMS_HELPED 200
 #define SUGGESTIONS 2
-#define SHORTEST_QUOTATION 32
 
 typedef struct {
     const Fact *fact;
-    Str destination; /* with its title */
-    Str hint;        /* a word that the line may hold */
-    size_t candidate;
+    Reference reference;
 } Offer;
 
 typedef struct {
     Facts facts;
-    const Candidates *candidates;
-    const Group *groups[CANDIDATES_TRIED];
+    CitedPath paths[CANDIDATES_TRIED]; /* without a group where a candidate holds several */
     VEC(Offer) offers;
 } Catalogue;
 
-/* `baseline` is a candidate's place, or NO_ID. */
-static bool offer(Catalogue *catalogue, size_t place, size_t baseline, Str name, Str title)
+/* Offers the reference under each of the space-separated `names`. */
+static void offer(Catalogue *catalogue, Reference reference, const char *names)
 {
-    Arena *arena = &catalogue->facts.arena;
-    Buf text = {0};
-    Target target;
-    name = arena_copy(arena, name);
-    const Group *before = baseline == NO_ID ? NULL : catalogue->groups[baseline];
-    const Fact *fact =
-        target_parse(&target, name, title, arena, &text)
-            ? fact_resolve(&catalogue->facts, catalogue->groups[place], before, &target)
-            : NULL;
-    bool resolves = fact && !fact->failure && !fact->is_unconfirmed;
-    if (resolves) {
-        link_encode(catalogue->candidates->at[place].path, &text);
-        buf_printf(&text, "#%.*s%s", STR_ARG(name), before ? "&vs=" : "");
-        if (before)
-            link_encode(catalogue->candidates->at[baseline].path, &text);
-        for (size_t i = 0; i < title.len; i++)
-            buf_printf(&text, "%s%s%c%s", i == 0 ? " \"" : "",
-                       strchr("\"\\|", title.ptr[i]) ? "\\" : "",
-                       is_space(title.ptr[i]) ? ' ' : title.ptr[i], i + 1 == title.len ? "\"" : "");
-        vec_push(&catalogue->offers, (Offer){fact, arena_copy(arena, buf_str(&text)),
-                                             title.len > 0 ? title : name, place});
+    for (Str rest = arena_copy(&catalogue->facts.arena, str_of(names)); rest.len > 0;) {
+        reference.name = str_take(&rest, ' ');
+        const Fact *fact = reference_resolve(&catalogue->facts, &reference);
+        if (fact && !fact->is_unconfirmed)
+            vec_push(&catalogue->offers, (Offer){fact, reference});
     }
-    vec_free(&text);
-    return resolves;
 }
 
-static void offer_each(Catalogue *catalogue, size_t place, size_t baseline, const char *names,
-                       Str title)
-{
-    for (Str rest = str_of(names); rest.len > 0;)
-        offer(catalogue, place, baseline, str_take(&rest, ' '), title);
-}
-
-static void offer_load(Catalogue *catalogue, size_t place, size_t baseline)
+static void offer_load(Catalogue *catalogue, Reference reference)
 {
     Numbers percents = {0};
-    group_percents(catalogue->groups[place], &percents);
+    group_percents(reference.path->group, &percents);
     for (size_t i = percents.len; i-- > 0;)
-        offer(catalogue, place, baseline,
-              str_of(load_fact_name(LOAD_PERCENTILE(percents.at[i])).text), STR(""));
+        offer(catalogue, reference, load_fact_name(LOAD_PERCENTILE(percents.at[i])).text);
     vec_free(&percents);
-    offer_each(catalogue, place, baseline,
-               "mean max min rate target-rate requests errors error-rate dropped bytes duration",
-               STR(""));
+    offer(catalogue, reference,
+          "mean max min rate target-rate requests errors error-rate dropped bytes duration");
 }
 
-static void offer_functions(Catalogue *catalogue, size_t place)
+static void offer_functions(Catalogue *catalogue, const CitedPath *path)
 {
-    if (!offer(catalogue, place, NO_ID, STR("sum"), STR("")))
+    Facts *facts = &catalogue->facts;
+    const Fact *whole = reference_resolve(facts, &(Reference){.path = path, .name = STR("sum")});
+    if (!whole)
         return;
-    const View *view = vec_last(&catalogue->offers)->fact->view;
+    offer(catalogue, (Reference){.path = path}, "sum");
     for (Ranking ranking = RANK_SELF; ranking <= RANK_TOTAL; ranking++) {
         Ids ranked = {0};
-        rank_functions(view, ranking, &ranked);
-        for (size_t i = 0; i < MIN(ranked.len, FUNCTIONS_TRIED); i++)
-            offer(catalogue, place, NO_ID, ranking == RANK_SELF ? STR("self") : STR("total"),
-                  function_name(view->stacks, ranked.at[i]));
+        rank_functions(whole->view, ranking, &ranked);
+        for (size_t i = 0; i < MIN(ranked.len, FUNCTIONS_TRIED); i++) {
+            Reference reference = {.path = path, .name = STR("total")};
+            if (reference_choose_function(facts, &reference, ranked.at[i]))
+                offer(catalogue, reference, ranking == RANK_SELF ? "self" : "total");
+        }
         vec_free(&ranked);
     }
-    offer_each(catalogue, place, NO_ID, "idle", STR(""));
+    offer(catalogue, (Reference){.path = path}, "idle samples sum&per=request");
 }
 
-/* The shortest start of a statement, in whole words, that names it alone; empty if none does. */
-static Str offer_quotation(Catalogue *catalogue, size_t place, Str query)
+static void offer_statements(Catalogue *catalogue, const CitedPath *path)
 {
-    for (size_t len = SHORTEST_QUOTATION; len / 2 < query.len || len == SHORTEST_QUOTATION;
-         len *= 2) {
-        size_t end = len;
-        while (end < query.len && !is_space(query.ptr[end]))
-            end++;
-        if (offer(catalogue, place, NO_ID, STR("calls"), str_head(query, end)))
-            return str_head(query, end);
-    }
-    return STR("");
-}
-
-static void offer_statements(Catalogue *catalogue, size_t place)
-{
-    const QueryFigures *figures = facts_queries(&catalogue->facts, catalogue->groups[place]);
-    offer_each(catalogue, place, NO_ID, "per-request calls time", STR(""));
+    const QueryFigures *figures = facts_queries(&catalogue->facts, path->group);
+    offer(catalogue, (Reference){.path = path}, "per-request calls time time&per=request");
     for (size_t i = 0; i < MIN(figures->statements.len, STATEMENTS_TRIED); i++) {
-        Str title = offer_quotation(catalogue, place, figures->statements.at[i].query);
-        if (title.len > 0)
-            offer_each(catalogue, place, NO_ID, "per-request time per-call rows", title);
+        Reference reference = {.path = path, .name = STR("calls")};
+        if (reference_choose_statement(&catalogue->facts, &reference, &figures->statements.at[i]))
+            offer(catalogue, reference, "calls per-request time per-call rows");
     }
 }
 
@@ -123,33 +83,35 @@ static bool overlap(Str a, Str b)
 
 static void fill_catalogue(Catalogue *catalogue, size_t count)
 {
-    size_t compared[CANDIDATES_COMPARED], sides = 0;
-    for (size_t place = 0; place < count; place++) {
-        if (!catalogue->groups[place])
+    const CitedPath *compared[CANDIDATES_COMPARED];
+    size_t sides = 0;
+    for (const CitedPath *path = catalogue->paths; path < catalogue->paths + count; path++) {
+        if (!path->group)
             continue;
-        offer_load(catalogue, place, NO_ID);
-        offer_functions(catalogue, place);
-        offer_statements(catalogue, place);
+        offer_load(catalogue, (Reference){.path = path});
+        offer_functions(catalogue, path);
+        offer_statements(catalogue, path);
         bool is_new = sides < CANDIDATES_COMPARED;
         for (size_t i = 0; i < sides; i++)
-            is_new &= !overlap(catalogue->candidates->at[compared[i]].path,
-                               catalogue->candidates->at[place].path);
+            is_new &= !overlap(compared[i]->path, path->path);
         if (is_new)
-            compared[sides++] = place;
+            compared[sides++] = path;
     }
     for (size_t after = 0; after < sides; after++)
         for (size_t before = 0; before < sides; before++)
             if (after != before) {
-                offer_load(catalogue, compared[after], compared[before]);
-                offer_each(catalogue, compared[after], compared[before], "sum per-request time",
-                           STR(""));
+                Reference change = {.path = compared[after], .baseline = compared[before]};
+                offer_load(catalogue, change);
+                offer(catalogue, change, "sum per-request time");
             }
 }
 
-static int score(const Catalogue *catalogue, const Offer *offer, Str line)
+/* How much the line hints at the offer: by naming its fact or subject, and its folder. */
+static int score(const Offer *offer, Str line)
 {
-    Str path = catalogue->candidates->at[offer->candidate].path;
-    return 2 * (str_find(line, offer->hint) != STR_NOWHERE) +
+    Str path = offer->reference.path->path, title = offer->reference.title;
+    str_eat(&title, "FROM ");
+    return 2 * (str_find(line, title.len > 0 ? title : offer->reference.name) != STR_NOWHERE) +
            (str_find(line, str_take(&path, '/')) != STR_NOWHERE);
 }
 
@@ -168,9 +130,9 @@ static const Offer *best_offer(const Catalogue *catalogue, const Problem *proble
         bool fits = written_equals(offer->fact, &problem->quantity);
         for (size_t i = 0; i < count; i++)
             fits = fits && !same_fact(offer, chosen[i]);
-        if (fits && score(catalogue, offer, line) > best_score) {
+        if (fits && score(offer, line) > best_score) {
             best = offer;
-            best_score = score(catalogue, offer, line);
+            best_score = score(offer, line);
         }
     }
     return best;
@@ -183,16 +145,18 @@ static void suggest(Audit *audit, const Catalogue *catalogue, Problem *problem)
     Buf text = {0};
     for (size_t i = 0;
          i < SUGGESTIONS && (chosen[i] = best_offer(catalogue, problem, line, chosen, i)); i++) {
-        if (i > 0 && score(catalogue, chosen[i], line) < score(catalogue, chosen[0], line))
+        if (i > 0 && score(chosen[i], line) < score(chosen[0], line))
             break;
         const Fact *fact = chosen[i]->fact;
         Dimension dimension = problem->quantity.unit.dimension;
         bool needs_sign = fact->is_change && problem->quantity.sign == 0 && dimension != AS_RATIO;
-        buf_printf(&text, "%s[%s%.*s](%.*s)", i > 0 ? " or " : "",
+        buf_printf(&text, "%s[%s%.*s](", i > 0 ? " or " : "",
                    !needs_sign               ? ""
                    : fact->as[dimension] < 0 ? "-"
                                              : "+",
-                   STR_ARG(problem->written), STR_ARG(chosen[i]->destination));
+                   STR_ARG(problem->written));
+        reference_write(&chosen[i]->reference, &text);
+        buf_add_char(&text, ')');
     }
     if (text.len > 0)
         problem->suggestion =
@@ -205,12 +169,13 @@ static void suggest(Audit *audit, const Catalogue *catalogue, Problem *problem)
 
 void suggest_citations(Audit *audit, const Candidates *candidates, const Stacks *stacks)
 {
-    Catalogue catalogue = {.facts.stacks = stacks, .candidates = candidates};
+    Catalogue catalogue = {.facts.stacks = stacks};
     Grouping groupings[CANDIDATES_TRIED] = {0};
     size_t count = MIN(candidates->len, CANDIDATES_TRIED), helped = 0;
     for (size_t i = 0; i < count; i++) {
         grouping_build(&groupings[i], &candidates->at[i].artifacts);
-        catalogue.groups[i] = groupings[i].groups.len == 1 ? groupings[i].groups.at : NULL;
+        catalogue.paths[i] = (CitedPath){
+            candidates->at[i].path, groupings[i].groups.len == 1 ? groupings[i].groups.at : NULL};
     }
     fill_catalogue(&catalogue, count);
     vec_each (problem, &audit->problems)

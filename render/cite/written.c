@@ -154,6 +154,41 @@ static bool is_below_last_digit(Str text, const Quantity *quantity, double value
            value < quantity->size && round(quantity->size * pow(10, quantity->places)) == 1;
 }
 
+/* "under 25 ms" is untrue of 25.13 ms, and no new number would keep "under 30 ms" true. */
+static bool is_false_bound(Str text, const Quantity *quantity, double value)
+{
+    Str before = str_trim_right(str_head(text, quantity->from)), word = str_take_last_word(&before);
+    if (is_one_of(word, "than"))
+        word = str_take_last_word(&before);
+    int side = is_one_of(word, "> over above more") - is_one_of(word, "< under below less fewer");
+    return side != 0 &&
+           (side * (fabs(value) - quantity->size) <= 0 || !same_digits(value, quantity));
+}
+
+/* The percentile that `text` names, if that is not the fact's own; else empty. */
+static Str other_percentile(const Fact *fact, Str text)
+{
+    Str own = str_take_word(&(Str){fact->what.ptr, fact->what.len});
+    LoadFact named;
+    if (!load_fact_parse(own, &named) || named.kind != FACT_PERCENTILE)
+        return STR("");
+    while (text.len > 0) {
+        Str word = str_take_word(&text);
+        (void)(str_eat_end(&word, ":") || str_eat_end(&word, ","));
+        if (load_fact_parse(word, &named) && named.kind == FACT_PERCENTILE && !str_equal(word, own))
+            return word;
+    }
+    return STR("");
+}
+
+Str written_misnomer(const Fact *fact, Str preceding)
+{
+    Str word = str_take_last_word(&preceding);
+    for (int i = 0; i < 2 && is_one_of(word, "is was of = latency"); i++)
+        word = str_take_last_word(&preceding);
+    return str_ends(word, ",") ? STR("") : other_percentile(fact, word);
+}
+
 static Agreement check_number(const Fact *fact, Str text, const Written *written, Arena *arena)
 {
     const Quantity *quantity = &written->quantity;
@@ -170,6 +205,10 @@ static Agreement check_number(const Fact *fact, Str text, const Written *written
                                      STR_BRIEF(text),
                                      written_fill(fact, (Surroundings){0}, arena).ptr));
     bool has_sign = fact->is_change && dimension != AS_RATIO;
+    if (!is_below_last_digit(text, quantity, fabs(value)) && is_false_bound(text, quantity, value))
+        return disagree(arena_printf(arena, "\"%.*s\" gives a bound; state the value, which is %s",
+                                     STR_BRIEF(text),
+                                     written_fill(fact, (Surroundings){0}, arena).ptr));
     int claimed = quantity->sign ? quantity->sign : has_sign ? written->direction : 1;
     bool digits_agree =
         written->in_words && quantity->size == 0 ? value == 0 : same_digits(value, quantity);
@@ -281,6 +320,10 @@ Agreement written_check(const Fact *fact, Str text, Surroundings around, Arena *
 {
     if (fact->words.len > 0)
         return check_words(fact, text, arena);
+    Str other = other_percentile(fact, text);
+    if (other.len > 0)
+        return disagree(arena_printf(arena, "the text names %.*s, but the link cites %.*s",
+                                     STR_ARG(other), STR_ARG(fact->what)));
     Written written = {0};
     Quantity *quantity = &written.quantity, second;
     bool has_digits = quantity_find(text, 0, quantity);
@@ -317,6 +360,13 @@ bool written_equals(const Fact *fact, const Quantity *quantity)
         value = 1 / value;
     bool sign_fits = quantity->sign == 0 || (fact->is_change && quantity->sign * value > 0);
     return isfinite(value) && sign_fits && same_digits(value, quantity);
+}
+
+bool written_fill_clashes(const Fact *fact, Surroundings around)
+{
+    Unit unit = unit_take(&around.following);
+    return fact->words.len == 0 && unit.scale > 0 && !unit.is_noun &&
+           (unit.dimension == AS_RATIO || !isfinite(fact->as[unit.dimension]));
 }
 
 Str written_fill(const Fact *fact, Surroundings around, Arena *arena)

@@ -1,7 +1,9 @@
 #include "base/limits.h"
+#include "base/utf8.h"
 #include "cli/citing.h"
 #include "cli/commands.h"
 #include "cli/outfile.h"
+#include "decode/text.h"
 #include "output/problems.h"
 
 /* Copies a write-up's stored bytes, line by line, with the fixes in place. */
@@ -46,20 +48,55 @@ static bool apply_fix(Fixer *fixer, const Problem *problem)
     return true;
 }
 
-static bool replace_file(const char *path, Str bytes, Error *err)
+static void add_unit(Buf *bytes, uint32_t unit, Encoding encoding)
+{
+    unsigned first = encoding == ENCODING_UTF16_LE ? 0 : 8;
+    buf_add_char(bytes, (char)(unit >> first));
+    buf_add_char(bytes, (char)(unit >> (8 - first)));
+}
+
+static void encode(Str text, Encoding encoding, Buf *bytes)
+{
+    if (encoding == ENCODING_UTF8)
+        buf_add(bytes, text);
+    while (encoding != ENCODING_UTF8 && text.len > 0) {
+        uint32_t code = utf8_take(&text);
+        if (code > 0xFFFF)
+            add_unit(bytes, 0xD800 + ((code - 0x10000) >> 10), encoding);
+        add_unit(bytes, code > 0xFFFF ? 0xDC00 + (code & 0x3FF) : code, encoding);
+    }
+}
+
+/* Gives the stored bytes as UTF-8, with their line ends and any byte order mark. False when they
+ * could not be written back as they were. */
+static bool decode(Str stored, Encoding encoding, Buf *text)
+{
+    if (encoding == ENCODING_UTF8)
+        buf_add(text, stored);
+    else
+        text_from_utf16(&(Utf16State){0}, encoding, stored, text);
+    Buf again = {0};
+    encode(buf_str(text), encoding, &again);
+    bool same = str_equal(buf_str(&again), stored);
+    vec_free(&again);
+    return same && str_find_char(buf_str(text), '\0') == STR_NOWHERE;
+}
+
+static bool replace_file(const char *path, Str text, Encoding encoding, Error *err)
 {
     OutFile file;
     if (!outfile_open(&file, path, err))
         return false;
-    out_trusted(&file.out, bytes);
+    Buf bytes = {0};
+    encode(text, encoding, &bytes);
+    out_trusted(&file.out, buf_str(&bytes));
+    vec_free(&bytes);
     return outfile_commit(&file, err);
 }
 
-static bool fix_bytes(Session *session, const Citing *citing, Str stored, size_t *count)
+static bool fix_text(Session *session, const Citing *citing, Str stored, Encoding encoding,
+                     size_t *count)
 {
-    if (str_find_char(stored, '\0') != STR_NOWHERE)
-        return fail(&session->err, where_file(citing->path),
-                    "--fix rewrites only plain UTF-8; save the write-up as that first");
     Fixer fixer = {.audit = &citing->audit, .rest = stored, .line = 1, .copied = stored.ptr};
     str_eat(&fixer.rest, "\xEF\xBB\xBF");
     Out log = {0};
@@ -72,8 +109,8 @@ static bool fix_bytes(Session *session, const Citing *citing, Str stored, size_t
     }
     out_trusted(&fixer.fixed, str_from(stored, (size_t)(fixer.copied - stored.ptr)));
     *count = fixer.count;
-    bool ok =
-        fixer.count == 0 || replace_file(citing->path, buf_str(&fixer.fixed.buf), &session->err);
+    bool ok = fixer.count == 0 ||
+              replace_file(citing->path, buf_str(&fixer.fixed.buf), encoding, &session->err);
     if (ok)
         out_trusted(session->options->json ? &session->messages : &session->out, buf_str(&log.buf));
     vec_free(&fixer.fixed.buf);
@@ -87,10 +124,18 @@ static bool fix_file(Session *session, const Citing *citing, size_t *count)
     bool any = false;
     vec_each (problem, &citing->audit.problems)
         any |= problem->fix.len > 0;
-    Buf stored = {0};
-    bool ok = !any || (read_file_bytes(citing->path, 2 * LIMIT_WRITEUP, &stored, &session->err) &&
-                       fix_bytes(session, citing, buf_str(&stored), count));
+    if (!any)
+        return true;
+    Buf stored = {0}, text = {0};
+    size_t mark;
+    bool ok = read_file_bytes(citing->path, 2 * LIMIT_WRITEUP + 2, &stored, &session->err);
+    Encoding encoding = text_encoding(str_head(buf_str(&stored), 256), &mark);
+    if (ok && !decode(buf_str(&stored), encoding, &text))
+        ok = fail(&session->err, where_file(citing->path),
+                  "--fix rewrites only plain UTF-8 or UTF-16; save the write-up as that first");
+    ok = ok && fix_text(session, citing, buf_str(&text), encoding, count);
     vec_free(&stored);
+    vec_free(&text);
     return ok;
 }
 

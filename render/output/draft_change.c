@@ -110,7 +110,8 @@ static void write_statements(Drafter *drafter, const StatementComparison *querie
                 &drafter->out,
                 "| Statement | Cost | Change in calls | Change in time |\n|---|---|--:|--:|\n");
         Topic topic;
-        bool is_named = draft_statement(drafter, "change:calls", each->query, STR(""), &topic);
+        bool is_named = draft_statement(drafter, "change:calls",
+                                        &(StatementFigure){.query = each->query}, &topic);
         draft_say(drafter, &topic,
                   draft_format(drafter, "| {name} | %s | %s |\n", change_name(each->change),
                                is_named ? "{change:calls?} | {change:time?}" : "– | –"));

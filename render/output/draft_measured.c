@@ -172,7 +172,7 @@ void draft_statements(Drafter *drafter)
     for (size_t i = 0; i < figures->statements.len && i < LISTED_STATEMENTS; i++) {
         const StatementFigure *statement = &figures->statements.at[i];
         Topic topic;
-        if (!draft_statement(drafter, "calls", statement->query, statement->id, &topic))
+        if (!draft_statement(drafter, "calls", statement, &topic))
             draft_say(drafter, &topic, "| {name} | – | – |\n");
         else
             draft_say(drafter, &topic,

@@ -34,7 +34,8 @@ const Fact *draft_fact(Drafter *drafter, const Topic *topic, const char *braced)
 
 /* Each fills `topic`, or returns false when the fact in `braced` cannot be cited for it. */
 bool draft_function(Drafter *drafter, const char *braced, uint32_t function, Topic *topic);
-bool draft_statement(Drafter *drafter, const char *braced, Str query, Str id, Topic *topic);
+bool draft_statement(Drafter *drafter, const char *braced, const StatementFigure *statement,
+                     Topic *topic);
 
 /* The path's profiles under the draft's filter, or NULL. */
 const View *draft_view(Drafter *drafter);

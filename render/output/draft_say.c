@@ -171,11 +171,12 @@ bool draft_function(Drafter *drafter, const char *braced, uint32_t function, Top
     return true;
 }
 
-bool draft_statement(Drafter *drafter, const char *braced, Str query, Str id, Topic *topic)
+bool draft_statement(Drafter *drafter, const char *braced, const StatementFigure *statement,
+                     Topic *topic)
 {
     Reference reference = reference_to(drafter, NULL, str_of(braced));
-    *topic = (Topic){.name = query};
-    if (!reference_choose_statement(&drafter->facts, &reference, query, id))
+    *topic = (Topic){.name = statement->query};
+    if (!reference_choose_statement(&drafter->facts, &reference, statement))
         return false;
     take_choice(topic, &reference, 0);
     return true;

@@ -10,6 +10,8 @@
 #define FUNCTIONS_TRIED 30
 /* A function stands for a hot spot while that is this much of its total. */
 #define LEAST_PART (1.0 / 3)
+/* A smaller share is left in the remainder. */
+#define LEAST_SHARE 0.01
 /* A smaller share is too little to repay any work. */
 #define SMALL_SHARE 0.05
 
@@ -73,8 +75,9 @@ static const View *find_components(Drafter *drafter, Ids *chosen)
     sort_ids(ranked.at, ranked.len, by_blame, costs);
     for (size_t i = 0; i < MIN(ranked.len, FUNCTIONS_TRIED) && chosen->len < MOST_COMPONENTS; i++) {
         uint32_t function = ranked.at[i];
-        if (costs[function] > 0 &&
-            (i == 0 || costs[function] >= LEAST_PART * total_of(view, function)))
+        double least =
+            fmax(LEAST_PART * total_of(view, function), LEAST_SHARE * (double)view->whole.weight);
+        if (costs[function] > 0 && (i == 0 || costs[function] >= least))
             choose(drafter, view, function, chosen);
     }
     sort_ids(chosen->at, chosen->len, by_total, view);
@@ -130,7 +133,7 @@ static void write_suspects(Drafter *drafter, Wording wording)
     size_t most = count + MOST_SUSPECTS;
     vec_each (statement, &figures->statements) {
         if (count == most || (!statement->n_plus_one && statement > figures->statements.at) ||
-            !draft_statement(drafter, "calls", statement->query, statement->id, &topic))
+            !draft_statement(drafter, "calls", statement, &topic))
             continue;
         if (!statement->n_plus_one ||
             !write_item(drafter, &topic, wording.repeated_statement, &count))

@@ -8,7 +8,7 @@
 #define UNCONFIRMED_ROWS 8
 #define LONGEST_NAME 160
 
-static const char *tone_class(Tone tone)
+const char *tone_class(Tone tone)
 {
     static const char *const classes[] = {"neutral", "worse", "better"};
     return classes[tone];

@@ -3,7 +3,11 @@
 #pragma once
 
 #include "analysis/compare.h"
+#include "output/diff_sheet.h"
 #include "output/page.h"
+
+/* The CSS class that colours a verdict or a row. */
+const char *tone_class(Tone tone);
 
 /* The verdict with its reasons, the smallest detectable change, and any waivers. */
 void write_diff_summary(Page *page, const Comparison *comparison);

@@ -4,6 +4,7 @@
 #include "base/sort.h"
 #include "output/note_parts.h"
 #include "output/problems.h"
+#include "output/section_diff.h"
 #include "output/writeup_parts.h"
 
 static const Part *part_at(const Typesetter *setter, size_t place)
@@ -70,10 +71,10 @@ void write_writeup_verdict(Page *page, const Audit *audit)
         return;
     const Comparison *comparison = chosen->fact->comparison;
     out_html(&page->body,
-             "<p class=\"writeup-verdict\"><b>%s</b> %.*s <span class=\"quiet\">%.*s against "
-             "%.*s</span></p>\n",
-             verdict_name(comparison->verdict), STR_ARG(comparison->headline),
-             STR_ARG(chosen->path), STR_ARG(chosen->target.vs));
+             "<div class=\"diff-summary writeup-verdict %s\"><p><strong class=\"diff-verdict\">%s"
+             "</strong> %.*s <span class=\"quiet\">%.*s against %.*s</span></p></div>\n",
+             tone_class(tone_of_verdict(comparison->verdict)), verdict_name(comparison->verdict),
+             STR_ARG(comparison->headline), STR_ARG(chosen->path), STR_ARG(chosen->target.vs));
 }
 
 void write_claim_counts(Page *page, const Audit *audit)
@@ -89,6 +90,13 @@ void write_claim_counts(Page *page, const Audit *audit)
     if (audit->unchecked > 0)
         out_html(out, "; %zu measurement%s in code, unchecked", audit->unchecked,
                  plural((double)audit->unchecked));
+    size_t weak = 0;
+    vec_each (claim, &audit->claims)
+        weak += claim->kind != CLAIM_FIGURE && claim->fact && claim->fact->caveats.len > 0;
+    out_html(out, ". Each links to its evidence");
+    if (weak > 0)
+        out_html(out, ", and <span class=\"weak\">%zu %s a caveat</span>", weak,
+                 weak == 1 ? "has" : "have");
     out_html(out, ".</p>\n");
 }
 
@@ -203,14 +211,14 @@ static void close_container(Out *out, const Part *part)
     out_html(out, "\n");
 }
 
-static void write_blocks(Typesetter *setter, size_t left_out)
+/* Writes the parts numbered `from` up to `to`. */
+static void write_parts(Typesetter *setter, size_t from, size_t to)
 {
     Out *out = &setter->page->body;
-    for (size_t place = 0; place < setter->audit->writeup.parts.len; place++) {
+    for (size_t place = from; place < to; place++) {
         const Part *part = part_at(setter, place);
         if (part_holds_text(part->kind)) {
-            if (place != left_out)
-                write_text_block(setter, place);
+            write_text_block(setter, place);
             place = part->match;
         } else if (part->kind == PART_CODE_BLOCK) {
             out_html(out, "<pre class=\"%s\"><code>%.*s</code></pre>\n",
@@ -225,6 +233,33 @@ static void write_blocks(Typesetter *setter, size_t left_out)
                 typeset_remarks(setter, place);
         }
     }
+}
+
+/* A block's glosses float beside it, so they come first, yet are known only once it is written. */
+static void write_glossed(Typesetter *setter, size_t opening)
+{
+    const Part *part = part_at(setter, opening);
+    Out *out = &setter->page->body, earlier = *out;
+    *out = (Out){0};
+    setter->glosses.buf.len = 0;
+    write_parts(setter, opening, part->match + 1);
+    Out block = *out;
+    *out = earlier;
+    if (setter->glosses.buf.len > 0 && (part->kind == PART_PARAGRAPH || part->kind == PART_LIST)) {
+        out_html(out, "<div class=\"glosses\" aria-hidden=\"true\">");
+        out_trusted(out, buf_str(&setter->glosses.buf));
+        out_html(out, "</div>\n");
+    }
+    out_trusted(out, buf_str(&block.buf));
+    vec_free(&block.buf);
+}
+
+static void write_blocks(Typesetter *setter, size_t left_out)
+{
+    const WriteUp *writeup = &setter->audit->writeup;
+    for (size_t place = 0; place < writeup->parts.len; place = writeup->parts.at[place].match + 1)
+        if (place != left_out)
+            write_glossed(setter, place);
     typeset_remarks(setter, SIZE_MAX);
 }
 
@@ -271,6 +306,7 @@ void write_writeup_section(Page *page, const Audit *audit, Str title)
     page->filter = filter;
 
     dossier_store(audit->dossier, page->evidence, summary, &page->block);
+    vec_free(&setter.glosses.buf);
     vec_free(&setter.by_part);
     vec_free(&setter.slug_uses);
     names_free(&setter.slugs);

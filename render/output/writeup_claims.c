@@ -9,6 +9,9 @@
 #include "output/section_summary.h"
 #include "output/writeup_parts.h"
 
+/* Bytes of a claim that fit on one line of a phone. */
+#define LONGEST_UNBROKEN 28
+
 size_t first_problem_from(const Typesetter *setter, size_t part)
 {
     size_t low = 0, high = setter->by_part.len;
@@ -78,6 +81,30 @@ static void mark_slice(Out *out, const Target *target)
         out_html(out, " data-idle=\"keep\"");
 }
 
+static bool has_other_caveat(const Fact *fact)
+{
+    vec_each (caveat, &fact->caveats)
+        if (!str_equal(caveat->code, fact->caveats.at[0].code))
+            return true;
+    return false;
+}
+
+/* Says beside the text which fact a figure is, so that it cannot pass for another. */
+static void add_gloss(Typesetter *setter, const Claim *claim, size_t note)
+{
+    Out *out = &setter->glosses;
+    const Fact *fact = claim->fact;
+    out_html(out, "<div><i>%zu</i>%.*s", note, STR_ARG(fact->what));
+    if (fact->subject.len > 0)
+        out_html(out, " <code>%.*s</code>", STR_ARG(claim->target.title));
+    out_html(out, " <span>%.*s%s%.*s</span>", STR_ARG(claim->path), claim->before ? " vs " : "",
+             STR_ARG(claim->target.vs));
+    if (fact->caveats.len > 0)
+        out_html(out, " <b>%.*s%s</b>", STR_ARG(fact->caveats.at[0].code),
+                 has_other_caveat(fact) ? ", …" : "");
+    out_html(out, "</div>");
+}
+
 void typeset_claim_start(Typesetter *setter, const Claim *claim)
 {
     Out more = {0}, *out = &setter->page->body;
@@ -89,9 +116,13 @@ void typeset_claim_start(Typesetter *setter, const Claim *claim)
         note_write_rule(&more, problem->code, problem->text, problem->waived);
     size_t note = note_add(setter->page, claim->fact, &more);
     vec_free(&more.buf);
+    if (claim->fact)
+        add_gloss(setter, claim, note);
 
     claim_begin(setter->page, claim_kind_name(claim->kind), note, claim->fact);
     out_html(out, " data-claim=\"%zu\"", setter->claim_count++);
+    if (claim->text.len > LONGEST_UNBROKEN)
+        out_html(out, " data-long");
     if (claim->fact && claim->fact->view && claim->fact->function != NO_ID) {
         out_html(out, " data-metric=\"%.*s\"", STR_ARG(claim->fact->view->metric.name));
         mark_slice(out, &claim->target);

@@ -14,6 +14,7 @@ typedef struct {
     cJSON *claims;     /* for the data block */
     size_t claim_count;
     int heading_shift; /* the page has the only heading of level one */
+    Out glosses;       /* for the margin of the current block */
     Names slugs;
     Ids slug_uses;
 } Typesetter;

@@ -38,21 +38,32 @@ const k6 = readFileSync(sample("orders/before/run-1/k6.json"));
 test("the sample passes, and changing any number in it fails with the right value", () => {
   const text = readFileSync(sample("orders/notes.md"), "utf8");
   assert.deepEqual(problems(text), []);
-  const cited = /\[([^\]\d]*)([\d.,]*\d)([^\]]*)\]\((?!#)/g;
+  const cited = /\[([^\]\d]*)([\d.,]*\d)([^\]]*)\]\(/g;
+  const namesAndCode = /```[^]*?```|`.*?`|\bp(50|95|99)\b|^\d\. /gm;
+  assert.doesNotMatch(text.replace(cited, "").replace(namesAndCode, ""), /\d/);
+
   const right = [...text.matchAll(cited)].map((match) => match[2]);
-  const bump = (digits) => digits.slice(0, -1) + ((Number(digits.at(-1)) + 1) % 10);
-  const found = problems(text.replace(cited, (_, a, digits, b) => `[${a}${bump(digits)}${b}](`));
   assert.ok(right.length > 30);
-  assert.equal(found.length, right.length);
-  found.forEach(({ code, text: said }, at) => {
-    assert.equal(code, "mismatch");
-    assert.ok(said.slice(said.indexOf("give")).includes(right[at]), said);
-  });
+  const next = (digit) => (Number(digit) + 1) % 10;
+  for (const digit of [/\d$/, /^\d/]) {
+    const wrong = text.replace(
+      cited,
+      (_, a, number, b) => `[${a}${number.replace(digit, next)}${b}](`,
+    );
+    const found = problems(wrong);
+    assert.equal(found.length, right.length);
+    found.forEach(({ code, text: said }, at) => {
+      assert.equal(code, "mismatch");
+      assert.equal(said.match(/"[^"\d]*([\d.,]*\d)[^"]*"$/)[1], right[at], said);
+    });
+  }
 });
 
 test("load and statement facts are medians over the runs", () => {
   expectEach([
-    ["[25.13 ms](before/#p95) [0.014 s](before#p50) [14.5 ms](./before/#mean) [10 s](before/#duration)"],
+    [
+      "[25.13 ms](before/#p95) [0.014 s](before#p50) [14.5 ms](./before/#mean) [10 s](before/#duration)",
+    ],
     ["[401](before/#requests) [0](before/#errors) [0%](before/#error-rate) [3](before/#runs)"],
     ["[39.98 req/s](before/#rate) [40/s](before/#target-rate)"],
     ['[8,032](before/#calls "FROM order_items") [151.7 ms](before/#time "from   ORDER_ITEMS")'],
@@ -67,7 +78,9 @@ test("load and statement facts are medians over the runs", () => {
 
 test("&of= gives the band and the extremes of the runs", () => {
   const p95 = (at) =>
-    JSON.parse(readFileSync(sample(`orders/before/run-${at}/k6.json`))).metrics.http_req_duration["p(95)"];
+    JSON.parse(readFileSync(sample(`orders/before/run-${at}/k6.json`))).metrics.http_req_duration[
+      "p(95)"
+    ];
   const [min, median, max] = [1, 2, 3].map(p95).sort((a, b) => a - b);
   const band = Math.max(median - min, max - median);
   expectEach([
@@ -105,7 +118,7 @@ test("a target that does not resolve lists what is there", () => {
     ['[1%](before/#total "serialiseOrder")', "no-such-fact", /nearest are "serializeOrder"/],
     ["[1%](before/#total)", "no-such-fact", /title/],
     ['[1%](before/run-1/k6.json#self "x")', "no-such-fact", /only a load result/],
-    ['[](before/#sum&metric=cycles)', "no-such-fact", /cycles/],
+    ["[](before/#sum&metric=cycles)", "no-such-fact", /cycles/],
     ['[](before/#total "parse")', "ambiguous", /parser\.js:26/],
     ['[](before/#total&file=connection.js "parse")'],
     ['[](before/#calls "SELECT")', "ambiguous", /&id=/],
@@ -122,8 +135,12 @@ test("a target that does not resolve lists what is there", () => {
 
 test("a change must be one that diff confirms, or be marked unconfirmed", () => {
   expectEach([
-    ["[-77%](after/#p95&vs=before/) [4.3× faster](after/#p95&vs=before/) [19 ms less](after/#p95&vs=before/)"],
-    ['[](after/#self&vs=before/ "serializeOrder") [-95%](after/#per-request&vs=before/ "order_items")'],
+    [
+      "[-77%](after/#p95&vs=before/) [4.3× faster](after/#p95&vs=before/) [19 ms less](after/#p95&vs=before/)",
+    ],
+    [
+      '[](after/#self&vs=before/ "serializeOrder") [-95%](after/#per-request&vs=before/ "order_items")',
+    ],
     ['[-100%](after/#calls&vs=before/ "order_id = $1")'],
     ["[](broken/#error-rate&vs=before/) [](before/#errors&vs=broken/)"],
     ["[improvement](after/#verdict&vs=before/) [REGRESSION](broken/#verdict&vs=before/)"],
@@ -151,15 +168,33 @@ test("a latency needs a command and an open model, from any source of provenance
   assert.deepEqual(codes(claim), ["closed-model", "no-command"]);
   assert.deepEqual(codes("[](k6.json#mean) [](k6.json#requests)"), ["closed-model"]);
   assert.deepEqual(codes(block("command = k6 run a.js\nmodel = open")), []);
-  assert.deepEqual(codes(block("command = k6 run a.js\nmodel = open"), ["--set", "model=closed"]), ["closed-model"]);
+  assert.deepEqual(codes(block("command = k6 run a.js\nmodel = open"), ["--set", "model=closed"]), [
+    "closed-model",
+  ]);
   assert.deepEqual(codes(block("command = k6 run a.js\nwaive.closed-model = one user")), []);
 });
 
 test("uncited measurements are found in every kind of block, at their line and column", () => {
   const text = [
-    "# Down 5% on v1.2", "", "Café [a", "b](http://x.y) took **63%** and", "  *25*&nbsp;ms.", "",
-    "> 1. [9 ms](http://x.y) `8 ms`", "", "| Run | p95 (ms) |", "|---|---|", "| 1 | 25 |", "",
-    "<p>7 ms</p>", "", "<!-- 6 ms -->", "", "    5 ms", "", "![4 ms](cpu.folded#flame)",
+    "# Down 5% on v1.2",
+    "",
+    "Café [a",
+    "b](http://x.y) took **63%** and",
+    "  *25*&nbsp;ms.",
+    "",
+    "> 1. [9 ms](http://x.y) `8 ms`",
+    "",
+    "| Run | p95 (ms) |",
+    "|---|---|",
+    "| 1 | 25 |",
+    "",
+    "<p>7 ms</p>",
+    "",
+    "<!-- 6 ms -->",
+    "",
+    "    5 ms",
+    "",
+    "![4 ms](cpu.folded#flame)",
   ].join("\n");
   assert.deepEqual(
     places(problems(text, { cwd: small() })),
@@ -173,7 +208,9 @@ test("a citation in a table takes its unit from the heading", () => {
 });
 
 test("an uncited number that equals a fact beside the write-up gets its citation", () => {
-  const found = problems("Before, p95 was 25 ms and serializeOrder held 64.5%; p95 fell 77%. Or 9876 ms.");
+  const found = problems(
+    "Before, p95 was 25 ms and serializeOrder held 64.5%; p95 fell 77%. Or 9876 ms.",
+  );
   const offered = found.map(({ text }) => text.match(/you may mean (\[.*?\))(?: or |$)/)?.[1]);
   assert.equal(offered[0], "[25 ms](before/#p95)");
   assert.match(offered[1], /^\[64\.5%\]\(before\/#(self|total) "serializeOrder"\)$/);
@@ -184,22 +221,64 @@ test("an uncited number that equals a fact beside the write-up gets its citation
 
 test("an index needs a captured statement in its section", () => {
   const text = [
-    "## A", "", "Text.", "We should add a composite index on orders.", "",
-    "## B", "", "```sql", "-- first", "CREATE INDEX ON orders (id);", "```", "",
-    "## C", "", 'Add an index for [](before/#time "FROM orders").', "",
-    "## D", "", "Do not add an index. We add a route to index.js, and it needs no index.",
+    "## A",
+    "",
+    "Text.",
+    "We should add a composite index on orders.",
+    "",
+    "## B",
+    "",
+    "```sql",
+    "-- first",
+    "CREATE INDEX ON orders (id);",
+    "```",
+    "",
+    "## C",
+    "",
+    'Add an index for [](before/#time "FROM orders").',
+    "",
+    "## D",
+    "",
+    "Do not add an index. We add a route to index.js, and it needs no index.",
   ].join("\n");
-  assert.deepEqual(places(problems(text)), ["4:11 index-without-query", "10:1 index-without-query"]);
+  assert.deepEqual(places(problems(text)), [
+    "4:11 index-without-query",
+    "10:1 index-without-query",
+  ]);
 });
 
 test("each item of advice needs a frame or a statement", () => {
   const text = [
-    "# Optimisation of the list", "", "## Background", "", "- Free.", "",
-    "## Root causes", "", "- Vague.", '- Exact:', '  - [](cpu.folded#total "leaf")', "",
-    "## Optimizations, ranked", "", "| Change |", "|---|", "| Vague |", "",
-    "### Cache it", "", "- Vague.", "",
-    "### Inline it", "", '- [](cpu.folded#total "a")', "- Easy.", "",
-    "## What not to optimise", "", "- Free.",
+    "# Optimisation of the list",
+    "",
+    "## Background",
+    "",
+    "- Free.",
+    "",
+    "## Root causes",
+    "",
+    "- Vague.",
+    "- Exact:",
+    '  - [](cpu.folded#total "leaf")',
+    "",
+    "## Optimizations, ranked",
+    "",
+    "| Change |",
+    "|---|",
+    "| Vague |",
+    "",
+    "### Cache it",
+    "",
+    "- Vague.",
+    "",
+    "### Inline it",
+    "",
+    '- [](cpu.folded#total "a")',
+    "- Easy.",
+    "",
+    "## What not to optimise",
+    "",
+    "- Free.",
   ].join("\n");
   assert.deepEqual(
     places(problems(text, { cwd: small() })),
@@ -209,13 +288,28 @@ test("each item of advice needs a frame or a statement", () => {
 
 test("a waiver covers one rule in the next block, needs a reason, and never covers a mismatch", () => {
   const text = [
-    "<!-- flamecite: allow uncited: from the vendor -->", "- 5 ms", "- 6 ms", "", "7 ms", "",
-    "<!-- flamecite: allow uncited -->", "8 ms", "",
-    "<!-- flamecite: allow mismatch: close enough -->", '[1%](cpu.folded#self "leaf")', "",
-    "<!-- flamecite: allow inside-noise: stale -->", "Nothing.",
+    "<!-- flamecite: allow uncited: from the vendor -->",
+    "- 5 ms",
+    "- 6 ms",
+    "",
+    "7 ms",
+    "",
+    "<!-- flamecite: allow uncited -->",
+    "8 ms",
+    "",
+    "<!-- flamecite: allow mismatch: close enough -->",
+    '[1%](cpu.folded#self "leaf")',
+    "",
+    "<!-- flamecite: allow inside-noise: stale -->",
+    "Nothing.",
   ].join("\n");
   assert.deepEqual(places(problems(text, { cwd: small() })), [
-    "5:1 uncited", "7:1 bad-waiver", "8:1 uncited", "10:1 bad-waiver", "11:1 mismatch", "13:1 unused-waiver",
+    "5:1 uncited",
+    "7:1 bad-waiver",
+    "8:1 uncited",
+    "10:1 bad-waiver",
+    "11:1 mismatch",
+    "13:1 unused-waiver",
   ]);
 });
 
@@ -223,7 +317,10 @@ test("problems are printed as a compiler prints them", () => {
   const cwd = small({ "t.md": 'It is\nonly [5%](cpu.folded#self "leaf").\n' });
   const done = run(["check", "t.md"], { cwd });
   assert.equal(done.status, 1);
-  assert.match(done.stdout, /^t\.md:2:6: error: .*50%.* \[mismatch\]\n +2 \| only \[5%.*\n +\| {6}\^~~~\n/);
+  assert.match(
+    done.stdout,
+    /^t\.md:2:6: error: .*50%.* \[mismatch\]\n +2 \| only \[5%.*\n +\| {6}\^~~~\n/,
+  );
 });
 
 test("--fix rewrites the mismatched values and touches nothing else", () => {
@@ -240,13 +337,29 @@ test("--fix rewrites the mismatched values and touches nothing else", () => {
 });
 
 test("a write-up reads nothing outside its folder, unless that is named or under --root", () => {
-  const top = folder({ "out/cpu.folded": PROFILE, "out/a.png": "\x89PNG", "out/b.ini": "", "in/p/a.folded": PROFILE, "in/q/a.folded": PROFILE });
+  const top = folder({
+    "out/cpu.folded": PROFILE,
+    "out/a.png": "\x89PNG",
+    "out/b.ini": "",
+    "in/p/a.folded": PROFILE,
+    "in/q/a.folded": PROFILE,
+  });
   const cwd = join(top, "in");
   symlinkSync("../out", join(cwd, "link"));
   symlinkSync("../../out/cpu.folded", join(cwd, "p/b.folded"));
   symlinkSync("../../out/b.ini", join(cwd, "q/evidence.ini"));
-  const cases = ["[](../out/#sum)", `[](${top}/out/cpu.folded#sum)`, "[](link/#sum)", "[](p/#sum)", "[](q/#sum)"];
-  const outside = [...cases, "![a](../out/a.png)"].map((text) => [text, "no-such-file", /outside.*--root/]);
+  const cases = [
+    "[](../out/#sum)",
+    `[](${top}/out/cpu.folded#sum)`,
+    "[](link/#sum)",
+    "[](p/#sum)",
+    "[](q/#sum)",
+  ];
+  const outside = [...cases, "![a](../out/a.png)"].map((text) => [
+    text,
+    "no-such-file",
+    /outside.*--root/,
+  ]);
   expectEach(outside, { cwd });
   for (const flags of [["--root", top], ["../out"]])
     assert.deepEqual(problems(cases.join("\n\n"), { cwd, flags }), []);
@@ -254,15 +367,65 @@ test("a write-up reads nothing outside its folder, unless that is named or under
 
 test("several write-ups are checked in one go, each with its own provenance", () => {
   const stated = '[warm](cpu.folded#stated "cache")\n';
-  const cwd = small({ "a.md": `${stated}\n\`\`\`evidence\n[run]\ncache = warm\n\`\`\`\n`, "b.md": stated });
+  const cwd = small({
+    "a.md": `${stated}\n\`\`\`evidence\n[run]\ncache = warm\n\`\`\`\n`,
+    "b.md": stated,
+  });
   const { problems: found } = JSON.parse(run(["check", "a.md", "b.md", "--json"], { cwd }).stdout);
-  assert.deepEqual(found.map(({ file, code }) => `${file} ${code}`), ["b.md no-such-fact"]);
+  assert.deepEqual(
+    found.map(({ file, code }) => `${file} ${code}`),
+    ["b.md no-such-fact"],
+  );
 });
 
 test("what cannot be read is refused", () => {
-  const cwd = folder({ "t.md": "[](k6.json#p95)", "k6.json": k6.subarray(0, 900), "big.md": "a".repeat(2 ** 21 + 1) });
+  const cwd = folder({
+    "t.md": "[](k6.json#p95)",
+    "k6.json": k6.subarray(0, 900),
+    "big.md": "a".repeat(2 ** 21 + 1),
+  });
   refused(["check", "t.md"], /k6\.json/, { cwd });
   refused(["check", "none.md"], /none\.md/, { cwd });
   refused(["check", "k6.json"], /needs a write-up/, { cwd });
   refused(["check", "big.md"], /limit of 2 MiB/, { cwd });
+});
+
+test("a bound must hold, and is never fixed into one that does not", () => {
+  expectEach([
+    ["[over 25 ms](before/#p95) [under 25.2 ms](#target)"],
+    ["[<25 ms](before/#p95)", "mismatch", /bound.*25\.1 ms/],
+    ["[less than 30 ms](before/#p95)", "mismatch", /bound/],
+  ]);
+  const cwd = small({ "t.md": '[under 60%](cpu.folded#self "leaf")' });
+  assert.equal(run(["check", "t.md", "--fix"], { cwd }).status, 1);
+  assert.match(readFileSync(join(cwd, "t.md"), "utf8"), /under 60%/);
+});
+
+test("a percentile may not go by another's name", () => {
+  expectEach([
+    ["[p95 is 25 ms](before/#p95). Unlike p99, [25 ms](before/#p95). The p95: [](before/#p95)"],
+    ["[p99 is 25 ms](before/#p95)", "mismatch", /names p99/],
+    ["The p99 latency was [25 ms](before/#p95)", "misnamed", /says p99/],
+  ]);
+});
+
+test("statements of one text and no id are told apart by rank", () => {
+  const cwd = folder({ "q.csv": "query,calls,total_exec_time\nSELECT a,3,10\nSELECT a,5,90\n" });
+  expectEach(
+    [
+      ['[](q.csv#calls "SELECT a")', "ambiguous", /&id=1.*&id=2/],
+      ['[5](q.csv#calls&id=1 "SELECT a") [3](q.csv#calls&id=2 "SELECT a")'],
+      ['[](q.csv#calls&id=3 "SELECT a")', "no-such-fact"],
+    ],
+    { cwd },
+  );
+});
+
+test("--fix keeps a write-up in UTF-16", () => {
+  const text = (share) => `\uFEFFé 🔥 [${share}%](cpu.folded#self "leaf")\r\n`;
+  for (const order of [(bytes) => bytes, (bytes) => bytes.swap16()]) {
+    const cwd = small({ "t.md": order(Buffer.from(text(5), "utf16le")) });
+    ok(["check", "t.md", "--fix"], { cwd });
+    assert.deepEqual(readFileSync(join(cwd, "t.md")), order(Buffer.from(text(50), "utf16le")));
+  }
 });

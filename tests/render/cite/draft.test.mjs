@@ -74,12 +74,24 @@ test("a latency that check would refuse is left out, with the remedy", () => {
 test("what --set states goes into the draft, redacted", () => {
   const flags = ["--set", "model=open", "--set", "k6.json:command=k6 run https://a:hunter2@x/l.js"];
   const text = checked(folder({ "k6.json": k6 }), ["k6.json", ...flags]);
-  assert.match(text, /\(k6\.json#p95\)[^]*```evidence\n\[run\]\nmodel = open\n\[k6\.json\]\ncommand/);
+  assert.match(
+    text,
+    /\(k6\.json#p95\)[^]*```evidence\n\[run\]\nmodel = open\n\[k6\.json\]\ncommand/,
+  );
   assert.doesNotMatch(text, /hunter2/);
 });
 
 test("odd names and paths are cited as they are", () => {
-  const names = ['say "hi" \\', "a|b\\|c", "`x``y", "<b>&amp</b>[1](2)", "sleep 25 ms", "add_index", "bell\x07end", "x".repeat(300)];
+  const names = [
+    'say "hi" \\',
+    "a|b\\|c",
+    "`x``y",
+    "<b>&amp</b>[1](2)",
+    "sleep 25 ms",
+    "add_index",
+    "bell\x07end",
+    "x".repeat(300),
+  ];
   const path = "my runs (2) #1 &100%/é `5 ms`.folded";
   const cwd = folder({ [path]: names.map((name, at) => `main;${name} ${at + 20}\n`).join("") });
   const text = checked(cwd, [path]);
@@ -101,7 +113,11 @@ test("each kind of capture gives a draft on its own", () => {
 });
 
 test("inputs that are all of a folder are cited as that folder, and others one by one", () => {
-  const cwd = folder({ "p/1.folded": PROFILE, "p/2.folded": `${PROFILE}main;c 100\n`, "q.folded": PROFILE });
+  const cwd = folder({
+    "p/1.folded": PROFILE,
+    "p/2.folded": `${PROFILE}main;c 100\n`,
+    "q.folded": PROFILE,
+  });
   assert.match(checked(cwd, ["p/1.folded", "p/2.folded"]), /\[33\.3%\]\(p\/#self "leaf"\)/);
   const apart = checked(cwd, ["p/2.folded", "q.folded"]);
   assert.match(apart, /\[25%\]\(p\/2\.folded#self "leaf"\)[^]*\[50%\]\(q\.folded#self "leaf"\)/);
@@ -125,13 +141,21 @@ test("a filter chooses what is listed, and the shares stay those that check find
 });
 
 test("a template of one's own has slots, and its empty citations are filled", () => {
-  const cwd = folder({ "cpu.folded": PROFILE, "own.txt": '[]({{path}}#total "a") {{ x }}\n', "bad.txt": "\n{{flames}}" });
+  const cwd = folder({
+    "cpu.folded": PROFILE,
+    "own.txt": '[]({{path}}#total "a") {{ x }}\n',
+    "bad.txt": "\n{{flames}}",
+  });
   assert.equal(
     ok(["draft", "cpu.folded", "--template", "own.txt"], { cwd }),
     '[30%](cpu.folded#total "a") {{ x }}\n',
   );
-  refused(["draft", "cpu.folded", "--template", "bad.txt"], /bad\.txt:2: .*"flames".*profile/, { cwd });
-  refused(["draft", "cpu.folded", "--template", "own.txt", "-o", "own.txt"], /is an input/, { cwd });
+  refused(["draft", "cpu.folded", "--template", "bad.txt"], /bad\.txt:2: .*"flames".*profile/, {
+    cwd,
+  });
+  refused(["draft", "cpu.folded", "--template", "own.txt", "-o", "own.txt"], /is an input/, {
+    cwd,
+  });
 });
 
 test("a write-up that a draft replaces is kept", () => {

@@ -17,7 +17,9 @@ const bodyOf = (page) => page.slice(page.indexOf("<main>"), page.indexOf("</main
 const noteOf = (page, number) => page.match(new RegExp(`<li id="note-${number}">.*?</li>`, "s"))[0];
 
 function sectionsOf(page) {
-  const bytes = inflateSync(Buffer.from(page.match(/id="flamecite-data"[^>]*>([^<]*)/)[1], "base64"));
+  const bytes = inflateSync(
+    Buffer.from(page.match(/id="flamecite-data"[^>]*>([^<]*)/)[1], "base64"),
+  );
   let at = 0;
   const take = () => {
     let length = 0;
@@ -37,30 +39,56 @@ const demo = ok(["report", "notes.md", "-o", "-"], { cwd: sample("orders") });
 test("a claim links to a note with its exact value, method, file, hash, command and conditions", () => {
   const note = noteOf(demo, demo.match(/href="#note-(\d+)"[^>]*>25\.1 ms</)[1]);
   const hash = createHash("sha256").update(readFileSync(sample("orders/before/run-1/k6.json")));
-  for (const part of ["25.1339 ms", "measured (load test", "k6@1.2.3", "before/run-1/k6.json", hash.digest("hex"), "k6 run", "cache: warm"])
+  for (const part of [
+    "25.1339 ms",
+    "measured (load test",
+    "k6@1.2.3",
+    "before/run-1/k6.json",
+    hash.digest("hex"),
+    "k6 run",
+    "cache: warm",
+  ])
     assert.ok(note.includes(part), part);
   const [, number] = demo.match(/href="#note-(\d+)"[^>]* data-function="\d+"[^>]*>64\.5%</);
-  assert.match(noteOf(demo, number), /server\.js:7.*measured \(sampling, [\d,]+ samples, node@20\.20\.2\).*mostly-idle/s);
+  assert.match(
+    noteOf(demo, number),
+    /server\.js:7.*measured \(sampling, [\d,]+ samples, node@20\.20\.2\).*mostly-idle/s,
+  );
 });
 
 test("a citation and a generated figure of one fact share a note", () => {
   const notes = [...demo.matchAll(/href="#note-(\d+)"([^>]*)>25\.1 ms</g)];
   assert.equal(new Set(notes.map((match) => match[1])).size, 1);
-  assert.deepEqual(new Set(notes.map((match) => match[2].includes("data-claim"))), new Set([true, false]));
+  assert.deepEqual(
+    new Set(notes.map((match) => match[2].includes("data-claim"))),
+    new Set([true, false]),
+  );
 });
 
 test("advice gets its frame's file and line", () => {
-  assert.match(demo, />5\.8 ms<\/a> <span class="claim-place">\(server\.js:7\)/);
+  assert.match(demo, />5\.8 ms a request<\/a> <span class="claim-place">\(server\.js:7\)/);
 });
 
 test("the block holds the write-up, its claims and the path of each graph", () => {
   const sections = sectionsOf(demo);
   assert.equal(sections["writeup.text"], readFileSync(sample("orders/notes.md"), "utf8"));
   const { claims, paths } = JSON.parse(sections.writeup);
-  assert.deepEqual([claims[0].text, claims[0].unit, claims[0].value.toFixed(4)], ["25.1 ms", "ms", "25.1339"]);
-  assert.deepEqual(paths.map(({ path, artifacts }) => [path, artifacts.length]), [["before/", 9], ["after/", 9]]);
+  assert.deepEqual(
+    [claims[0].text, claims[0].unit, claims[0].value.toFixed(4)],
+    ["25.1 ms", "ms", "25.1339"],
+  );
+  assert.deepEqual(
+    paths.map(({ path, artifacts }) => [path, artifacts.length]),
+    [
+      ["before/", 9],
+      ["after/", 9],
+    ],
+  );
   const { graphs } = JSON.parse(sections.page);
-  assert.deepEqual([graphs[0].cite, graphs[0].diff.cite, graphs[1].cite], ["after/", "before/", "before/"]);
+  assert.deepEqual(
+    [graphs[0].cite, graphs[0].diff.cite, graphs[1].cite],
+    ["after/", "before/", "before/"],
+  );
 });
 
 test("what was not measured is marked as such, and each kind is counted", () => {
@@ -74,7 +102,10 @@ test("what was not measured is marked as such, and each kind is counted", () => 
   for (const kind of ["target", "estimate", "setting", "external"])
     assert.match(body, new RegExp(`</a> <span class="claim-mark ${kind}">${kind}<`));
   assert.match(body, /the vendor/);
-  assert.match(body, /<span class="uncited waived">5 ms<\/span><\/p>\n<p class="remark waived">.*hearsay/);
+  assert.match(
+    body,
+    /<span class="uncited waived">5 ms<\/span><\/p>\n<p class="remark waived">.*hearsay/,
+  );
   assert.match(
     body.replace(/<[^>]*>/g, ""),
     /1 measured, 1 waived, 1 target, 1 estimate, 1 setting, 1 outside figure; 1 measurement in code, unchecked/,
@@ -88,7 +119,10 @@ test("errors hold the report back, and --draft shows them in place", () => {
   assert.match(held.stderr, /t\.md:1:1: error: .*\[mismatch\]/);
   assert.ok(!existsSync(join(cwd, "report.html")));
   const body = bodyOf(ok(["report", "t.md", "--draft", "-o", "-"], { cwd }));
-  assert.match(body, /DRAFT.*2 errors.*class="claim broken.*class="uncited broken">7 ms.*remark error.*50%/s);
+  assert.match(
+    body,
+    /DRAFT.*2 errors.*class="claim broken.*class="uncited broken">7 ms.*remark error.*50%/s,
+  );
 });
 
 test("raw HTML is text, unsafe links are dropped, and only local images are shown", () => {
@@ -96,18 +130,26 @@ test("raw HTML is text, unsafe links are dropped, and only local images are show
   const body = bodyOf(
     report(
       "<script>alert(1)</script>\n\na <img src=x onerror=y> [b](javascript:alert(1)) [c](&#9;JaVaScRiPt:x) " +
-        "[d](data:text/html,x) [e](https://a.b/\"x) ![f](https://a.b/f.png) ![g](a%20b.png)",
+        '[d](data:text/html,x) [e](https://a.b/"x) ![f](https://a.b/f.png) ![g](a%20b.png)',
       { "a b.png": png },
     ),
   );
   assert.doesNotMatch(body, /<script|<img src=x|href="[^"]*(script|data):/i);
-  assert.match(body, /&lt;script&gt;.*<a href="https:\/\/a\.b\/&quot;x".*<a href="https:\/\/a\.b\/f\.png"/s);
-  assert.deepEqual(body.match(/<img[^>]*>/g), [`<img alt="g" src="data:image/png;base64,${png.toString("base64")}">`]);
+  assert.match(
+    body,
+    /&lt;script&gt;.*<a href="https:\/\/a\.b\/&quot;x".*<a href="https:\/\/a\.b\/f\.png"/s,
+  );
+  assert.deepEqual(body.match(/<img[^>]*>/g), [
+    `<img alt="g" src="data:image/png;base64,${png.toString("base64")}">`,
+  ]);
 });
 
 test("redaction covers the write-up, and its citations still resolve", () => {
   const files = { "acme/cpu.folded": "main;acmeBill 3\nmain 1\n" };
-  const page = report('acme: [75%](acme/#self "acmeBill") in /home/ann/app', files, ["--redact", "acme"]);
+  const page = report('acme: [75%](acme/#self "acmeBill") in /home/ann/app', files, [
+    "--redact",
+    "acme",
+  ]);
   assert.match(page, />75%</);
   assert.doesNotMatch(bodyOf(page) + Object.values(sectionsOf(page)).join(), /acme|\/ann\b/);
 });
@@ -115,9 +157,14 @@ test("redaction covers the write-up, and its citations still resolve", () => {
 test("every figure can be shown alone and against a baseline", () => {
   const names = ["flame", "sandwich", "top", "latency", "queries", "summary"];
   const text = names.flatMap((name) =>
-    ["", "&vs=before/"].map((vs) => `![Figure](${sample("orders")}/after/#${name}${vs.replace("=", `=${sample("orders")}/`)} "serializeOrder")`),
+    ["", "&vs=before/"].map(
+      (vs) =>
+        `![Figure](${sample("orders")}/after/#${name}${vs.replace("=", `=${sample("orders")}/`)} "serializeOrder")`,
+    ),
   );
-  const figures = bodyOf(report(text.join("\n\n"), {}, ["--root", sample("orders")])).split('<figure class="cited">').slice(1);
+  const figures = bodyOf(report(text.join("\n\n"), {}, ["--root", sample("orders")]))
+    .split('<figure class="cited">')
+    .slice(1);
   const marks = [/<svg/, /<svg/, /serializeOrder/, /p95/, /order_items/, /p95/];
   assert.equal(figures.length, 12);
   figures.forEach((figure, at) => assert.match(figure.split("</section>")[0], marks[at >> 1]));
@@ -126,7 +173,10 @@ test("every figure can be shown alone and against a baseline", () => {
 test("paths that the write-up compares are not pooled as repeats", () => {
   const files = { "x/cpu.folded": PROFILE, "y/cpu.folded": "main;ab 400\nmain 10\n" };
   const { graphs } = JSON.parse(sectionsOf(report("![](y/#top&vs=x/)", files)).page);
-  assert.deepEqual(graphs.map(({ cite }) => cite), ["x/", "y/"]);
+  assert.deepEqual(
+    graphs.map(({ cite }) => cite),
+    ["x/", "y/"],
+  );
 });
 
 test("other inputs join the write-up, whose first heading is the title", () => {

@@ -7,6 +7,38 @@
  * measurement is between « and »; a sentence without them holds none. */
 static const char *const sentences[] = {
     "p95 is «25ms» on staging.",
+    "The backfill took «3 days».",
+    "We burn «14 CPU-seconds» per export, or «2.5 core-hours» a night.",
+    "Heap grows to «1.5G», and RSS sits at «512M» after warm-up.",
+    "Throughput tops out at «12 krps».",
+    "The page makes «340 round trips» to Postgres.",
+    "It runs «200 INSERTs» and «12 N+1 queries».",
+    "That gave a «x3» speedup, or a speedup of «3.2» on the hot path.",
+    "It is faster by a factor of «4».",
+    "p99 is «480» now.",
+    "p95=«25» p99=«31»",
+    "The error rate is «0.02».",
+    "Frame rate drops to «24 fps».",
+    "It takes «1e3 ms».",
+    "It took «00:01:30» to finish.",
+    "We serve «5 M requests» in all.",
+    "The function is called «8,032 times».",
+    "The query ran «50 times» per request.",
+    "Only «412 of the samples» have stacks.",
+    "We made «30 Redis calls», «30 outbound HTTP calls» and «30 duplicate queries».",
+    "It is an «order of magnitude faster», and takes «half a second».",
+    "Latency «doubled» after the deploy.",
+    "orders.js:41 calls it.",
+    "Q3 2024 requests for capacity are due.",
+    "RFC 7231 requests are idempotent.",
+    "Spring Boot 3 requests go through a filter.",
+    "Sprint 42 calls for a rewrite.",
+    "Use the 2x icon, logo@2x.png.",
+    "The p95 of 3 runs is the one to quote.",
+    "We ship in 3 days, and keep 30 days of logs.",
+    "It runs on x86 and x64 hosts.",
+    "The p99: 2024-03-15 was the worst day.",
+    "We double-checked the memory of 4 nodes.",
     "p95 is «25 ms» on staging.",
     "p95 is «25\u00A0ms» on staging.",
     "p95 is «25\u202Fms» on staging.",
@@ -195,18 +227,32 @@ TEST(a_bare_number_in_a_cell_is_a_measurement_when_a_heading_says_so)
         const char *column, *row, *cell;
         size_t count;
     } cells[] = {
-        {"p95 (ms)", "before", "25", 1}, {"p95, ms", "", "~25.1", 1},  {"CPU %", "", "63", 1},
-        {"req/s", "", "1,200", 1},       {"Samples", "", "412", 1},    {"Heap [MiB]", "", "90", 1},
-        {"After", "p95 (ms)", "5.8", 1}, {"p99", "", "31", 1},         {"Calls", "", "8032", 1},
-        {"Speed-up", "", "4", 1},        {"Run", "", "1", 0},          {"Line", "Time (ms)", "7", 0},
-        {"Port", "", "8080", 0},         {"Version", "", "20.11", 0},  {"Query", "", "1", 0},
-        {"p95 (ms)", "", "n/a", 0},      {"p95 (ms)", "", "see 2", 0}, {"Time", "", "14:30", 0},
-        {"Rate", "", "2024-03-15", 0},   {"Users", "", "12", 0},
+        {"p95 (ms)", "before", "25", 1},
+        {"p95, ms", "", "~25.1", 1},
+        {"CPU %", "", "63", 1},
+        {"req/s", "", "1,200", 1},
+        {"Samples", "", "412", 1},
+        {"Heap [MiB]", "", "90", 1},
+        {"After", "p95 (ms)", "5.8", 1},
+        {"p99", "", "31", 1},
+        {"Calls", "", "8032", 1},
+        {"Speed-up", "", "4", 1},
+        {"Run", "", "1", 0},
+        {"Line", "Time (ms)", "7", 0},
+        {"Port", "", "8080", 0},
+        {"Version", "", "20.11", 0},
+        {"Query", "", "1", 0},
+        {"p95 (ms)", "", "n/a", 0},
+        {"p95 (ms)", "", "see 2", 0},
+        {"Time", "", "14:30", 0},
+        {"Rate", "", "2024-03-15", 0},
+        {"Users", "", "12", 0},
     };
     Scanner *scanner = scanner_new();
     Measurements found = {0};
     for (size_t i = 0; i < COUNT_OF(cells); i++) {
-        scan_cell(scanner, str_of(cells[i].cell), str_of(cells[i].column), str_of(cells[i].row), &found);
+        scan_cell(scanner, str_of(cells[i].cell), str_of(cells[i].column), str_of(cells[i].row),
+                  &found);
         if (found.len != cells[i].count)
             fail_msg("\"%s\" under \"%s\": found %zu", cells[i].cell, cells[i].column, found.len);
     }

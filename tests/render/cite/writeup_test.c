@@ -12,7 +12,8 @@ static void expect_true_places(const char *markdown, size_t links)
     vec_each (part, &writeup.parts) {
         Str there = str_from(writeup.source, part->at);
         bool encoded = str_starts(there, "&") || str_starts(there, "\\");
-        if (part->kind == PART_TEXT && !encoded && !str_equal(str_head(there, part->text.len), part->text))
+        if (part->kind == PART_TEXT && !encoded &&
+            !str_equal(str_head(there, part->text.len), part->text))
             fail_msg("\"%.*s\" is not at \"%.*s\"", STR_ARG(part->text), STR_BRIEF(there));
         if (part->kind == PART_LINK && !part->is_bare) {
             assert_int_equal(there.ptr[0], part->closes ? ']' : '[');

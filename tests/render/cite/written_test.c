@@ -27,11 +27,13 @@ static void expect_before(Fact fact, const char *text, const char *following, co
 {
     Arena arena = {0};
     Str written = str_of(text), got = STR("");
-    Agreement result = written_check(&fact, written, (Surroundings){.following = str_of(following)}, &arena);
+    Agreement result =
+        written_check(&fact, written, (Surroundings){.following = str_of(following)}, &arena);
     if (result.agrees)
         got = STR("ok");
     else if (result.fix.len > 0)
-        got = arena_printf(&arena, "%.*s%s%s", (int)result.from, text, result.fix.ptr, text + result.to);
+        got = arena_printf(&arena, "%.*s%s%s", (int)result.from, text, result.fix.ptr,
+                           text + result.to);
     if (!str_is(got, want))
         fail_msg("\"%s\" gave \"%.*s\", not \"%s\"", text, STR_ARG(got), want);
     arena_free(&arena);
@@ -50,7 +52,7 @@ TEST(a_value_is_rounded_half_away_from_zero_to_the_digits_written)
     expect(fact_of(AS_TIME, 1.005), "1.01 ms", "ok");
     expect(fact_of(AS_SHARE, 0.385), "39%", "ok");
     expect(fact_of(AS_SHARE, 0.0002), "<0.1%", "ok");
-    expect(fact_of(AS_SHARE, 0.002), "<0.1%", "<0.2%");
+    expect(fact_of(AS_SHARE, 0.002), "<0.1%", "");
 }
 
 TEST(trailing_zeros_count)
