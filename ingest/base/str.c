@@ -142,6 +142,18 @@ size_t str_common_prefix(Str a, Str b)
     return common;
 }
 
+size_t str_common_suffix(Str a, Str b)
+{
+    enum { STEP = 16 };
+    size_t most = a.len < b.len ? a.len : b.len, common = 0;
+    while (common + STEP <= most &&
+           memcmp(a.ptr + a.len - common - STEP, b.ptr + b.len - common - STEP, STEP) == 0)
+        common += STEP;
+    while (common < most && a.ptr[a.len - common - 1] == b.ptr[b.len - common - 1])
+        common++;
+    return common;
+}
+
 Str str_basename(Str path)
 {
     return str_take_end_while(&path, is_not_slash);

@@ -143,8 +143,9 @@ Str str_take_end_while(Str *rest, bool (*test)(char));
 Str str_take_word(Str *rest);
 Str str_take_last_word(Str *rest);
 
-/* How many bytes at the start of the two are equal. */
+/* How many bytes at the start, or the end, of the two are equal. */
 size_t str_common_prefix(Str a, Str b);
+size_t str_common_suffix(Str a, Str b);
 
 /* What follows the last slash or backslash. */
 Str str_basename(Str path);

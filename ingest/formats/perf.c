@@ -149,7 +149,7 @@ static bool is_never_outermost(Part *part, Str line)
     PerfState *state = part->state;
     const Stacks *stacks = &part->builder->stacks;
     size_t frames = stacks->frames.len, nodes = stacks->tree.nodes.len;
-    uint32_t alone = perf_stack(&state->stacks, part->builder, line);
+    uint32_t alone = perf_stack(&state->stacks, part->builder, line, 0);
     return alone >= nodes && stacks->tree.nodes.at[alone].value < frames;
 }
 
@@ -181,9 +181,10 @@ static void add_sample(Part *part, const PerfHeader *header, Str frames)
         part_skip(part, "samples that differ from the others in having a period", false);
         return;
     }
+    uint32_t labels = labels_of(part, header->who);
     builder_add(builder, metric,
-                (Sample){perf_stack(&state->stacks, builder, frames), labels_of(part, header->who),
-                         header->time, header->period < 0 ? 1 : header->period, 1});
+                (Sample){perf_stack(&state->stacks, builder, frames, labels), labels, header->time,
+                         header->period < 0 ? 1 : header->period, 1});
 }
 
 static void skip_side_band(Part *part, Str event)

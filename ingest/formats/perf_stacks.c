@@ -1,6 +1,5 @@
 #include "formats/perf_stacks.h"
 
-#include "base/limits.h"
 #include "formats/perf_lines.h"
 
 /* How far to look for the function that a frame was inlined into. */
@@ -54,55 +53,75 @@ static uint32_t intern_frame(PerfStacks *known, Builder *builder, PerfFrame fram
     return id;
 }
 
-static uint32_t frame_of_caller(PerfStacks *known, Builder *builder, PerfCaller caller)
+/* `lines` starts with the caller's own. */
+static uint32_t frame_of_caller(PerfStacks *known, Builder *builder, Str lines, Fingerprint key)
 {
-    uint32_t id = memo_get(&known->frame_of_line, caller.key);
+    uint32_t id = memo_get(&known->frame_of_line, key);
     if (id != NO_ID)
         return id;
-    Entry entry = take_entry(&caller.lines);
+    Entry entry = take_entry(&lines);
     PerfFrame frame = perf_parse_frame(entry.line, entry.source_line);
-    id = intern_frame(known, builder, frame, caller.lines);
+    id = intern_frame(known, builder, frame, lines);
     if (!frame.inlined)
-        memo_cache(&known->frame_of_line, caller.key, id);
+        memo_cache(&known->frame_of_line, key, id);
     return id;
 }
 
-static void split_callers(PerfStacks *known, Str lines)
+/* Leaves in the trail the callers that `lines` ends with too, and returns their length. Only a line
+ * that starts with a tab is a frame whatever precedes it. */
+static size_t keep_common_callers(PerfTrail *trail, Str lines)
 {
-    known->callers.len = 0;
-    while (lines.len > 0 && known->callers.len <= LIMIT_STACK_DEPTH) {
-        Str from_here = lines;
-        take_entry(&lines);
-        Fingerprint key = fingerprint_of(from_here.ptr, from_here.len - lines.len);
-        memo_prefetch(&known->frame_of_line, key);
-        vec_push(&known->callers, (PerfCaller){from_here, key});
+    size_t common = str_common_suffix(buf_str(&trail->lines), lines);
+    trail->lines.len = 0;
+    buf_add(&trail->lines, lines);
+    for (; trail->callers.len > 0; trail->callers.len--) {
+        size_t tail = vec_last(&trail->callers)->tail;
+        if (tail < common && lines.ptr[lines.len - tail] == '\t')
+            return tail;
     }
+    return 0;
 }
 
-static uint32_t stack_of_callers(PerfStacks *known, Builder *builder, Str lines, Fingerprint key)
+static uint32_t take_apart(PerfStacks *known, Builder *builder, Str lines, PerfTrail *trail)
 {
-    uint32_t stack = memo_get(&known->stack_of_callers, key);
-    if (stack != NO_ID)
-        return stack;
-    split_callers(known, lines);
-    known->frames.len = 0;
-    vec_each (caller, &known->callers)
-        vec_push(&known->frames, frame_of_caller(known, builder, *caller));
-    stack = builder_stack(builder, known->frames.at, known->frames.len, LEAF_FIRST);
-    memo_cache(&known->stack_of_callers, key, stack);
+    size_t kept = keep_common_callers(trail, lines);
+    known->fresh.len = 0;
+    for (Str rest = lines; rest.len > kept;) {
+        if (!builder_allows_depth(builder, trail->callers.len + known->fresh.len + 1))
+            return TRIE_ROOT;
+        Str from_here = rest;
+        take_entry(&rest);
+        Fingerprint key = fingerprint_of(from_here.ptr, from_here.len - rest.len);
+        memo_prefetch(&known->frame_of_line, key);
+        vec_push(&known->fresh, (PerfCaller){from_here.len, key, TRIE_ROOT});
+    }
+    uint32_t stack = kept ? vec_last(&trail->callers)->stack : TRIE_ROOT;
+    while (known->fresh.len > 0) {
+        PerfCaller caller = known->fresh.at[--known->fresh.len];
+        uint32_t frame =
+            frame_of_caller(known, builder, str_from(lines, lines.len - caller.tail), caller.key);
+        stack = caller.stack = builder_child(builder, stack, frame);
+        vec_push(&trail->callers, caller);
+    }
     return stack;
 }
 
-uint32_t perf_stack(PerfStacks *known, Builder *builder, Str lines)
+uint32_t perf_stack(PerfStacks *known, Builder *builder, Str lines, uint32_t thread)
 {
     if (lines.len == 0)
         return TRIE_ROOT;
     Entry entry = take_entry(&lines);
-    Fingerprint callers = fingerprint_of(lines.ptr, lines.len);
-    memo_prefetch(&known->stack_of_callers, callers);
+    Fingerprint key = fingerprint_of(lines.ptr, lines.len);
+    memo_prefetch(&known->stack_of_callers, key);
     uint32_t leaf =
         intern_frame(known, builder, perf_parse_frame(entry.line, entry.source_line), lines);
-    return builder_child(builder, stack_of_callers(known, builder, lines, callers), leaf);
+    uint32_t callers = memo_get(&known->stack_of_callers, key);
+    if (callers == NO_ID) {
+        PerfTrail *trail = &known->trails[thread % COUNT_OF(known->trails)];
+        callers = take_apart(known, builder, lines, trail);
+        memo_cache(&known->stack_of_callers, key, callers);
+    }
+    return builder_child(builder, callers, leaf);
 }
 
 void perf_stacks_free(PerfStacks *known)
@@ -110,6 +129,9 @@ void perf_stacks_free(PerfStacks *known)
     memo_free(&known->stack_of_callers);
     memo_free(&known->frame_of_line);
     memo_free(&known->frame_of_symbol);
-    vec_free(&known->callers);
-    vec_free(&known->frames);
+    for (size_t i = 0; i < COUNT_OF(known->trails); i++) {
+        vec_free(&known->trails[i].lines);
+        vec_free(&known->trails[i].callers);
+    }
+    vec_free(&known->fresh);
 }

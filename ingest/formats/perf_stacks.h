@@ -5,20 +5,30 @@
 
 /* All zero at the start. */
 typedef struct {
-    Str lines;       /* from this caller's to the end of the sample */
+    size_t tail;     /* bytes from its line to the end of the sample */
     Fingerprint key; /* of its own lines */
+    uint32_t stack;
 } PerfCaller;
 
+/* The callers that were last taken apart for a thread, outermost first. A thread's next sample
+ * usually has the outer ones in common with them. */
+typedef struct {
+    Buf lines;
+    VEC(PerfCaller) callers;
+} PerfTrail;
+
+/* All zero at the start. */
 typedef struct {
     /* Return addresses repeat, but the leaf's address seldom does. So the lines below the leaf are
      * looked up as one text, and only a new text is taken apart. */
     Memo stack_of_callers;
     Memo frame_of_line, frame_of_symbol;
-    VEC(PerfCaller) callers;
-    Ids frames;
+    PerfTrail trails[16];
+    VEC(PerfCaller) fresh;
 } PerfStacks;
 
-/* `lines` starts with the leaf's line; TRIE_ROOT if it is empty. */
-uint32_t perf_stack(PerfStacks *known, Builder *builder, Str lines);
+/* `lines` starts with the leaf's line; TRIE_ROOT if it is empty. `thread` is any number that tells
+ * threads apart, and only affects speed. */
+uint32_t perf_stack(PerfStacks *known, Builder *builder, Str lines, uint32_t thread);
 
 void perf_stacks_free(PerfStacks *known);
