@@ -40,3 +40,20 @@ void buf_add_varint(Buf *buf, uint64_t value)
         buf->at[buf->len++] = (char)(value | 0x80);
     buf->at[buf->len++] = (char)value;
 }
+
+static bool is_plain_in_shell(char c)
+{
+    return is_letter(c) || is_digit(c) || (c != '\0' && strchr("_-+=./,:@%", c));
+}
+
+void buf_add_shell_word(Buf *buf, Str word)
+{
+    if (word.len > 0 && str_all(word, is_plain_in_shell)) {
+        buf_add(buf, word);
+        return;
+    }
+    buf_add_char(buf, '\'');
+    for (size_t i = 0; i < word.len; i++)
+        buf_add(buf, word.ptr[i] == '\'' ? STR("'\\''") : (Str){word.ptr + i, 1});
+    buf_add_char(buf, '\'');
+}

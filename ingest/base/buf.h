@@ -35,3 +35,6 @@ void buf_vprintf(Buf *buf, const char *format, va_list args) __attribute__((form
 
 /* Appends `value` seven bits at a time, low bits first, as protobuf does. */
 void buf_add_varint(Buf *buf, uint64_t value);
+
+/* Appends `word` so that a shell reads it as one argument, in quotes only if it needs them. */
+void buf_add_shell_word(Buf *buf, Str word);

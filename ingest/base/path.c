@@ -14,6 +14,12 @@ Str path_parent(Str folder)
     return folder.len ? path_folder(str_head(folder, folder.len - 1)) : folder;
 }
 
+bool path_is_within(Str path, Str tree)
+{
+    str_eat_end(&tree, "/");
+    return str_has_prefix(path, tree) && (path.len == tree.len || path.ptr[tree.len] == '/');
+}
+
 bool path_stays_inside(Str path)
 {
     bool inside = path.len > 0 && !str_ends(path, "/") && str_find_char(path, '\0') == STR_NOWHERE;

@@ -9,6 +9,9 @@ Str path_folder(Str path);
 /* The folder that holds `folder`; empty at the top. */
 Str path_parent(Str folder);
 
+/* Whether `path` is `tree`, which may end in a slash, or lies below it. */
+bool path_is_within(Str path, Str tree);
+
 /* Whether `path` is relative, has no empty, "." or ".." part, and holds no NUL. */
 bool path_stays_inside(Str path);
 

@@ -55,6 +55,11 @@ static inline Str str_from(Str text, size_t from)
     return (Str){text.ptr + from, text.len - from};
 }
 
+static inline bool str_has_prefix(Str text, Str prefix)
+{
+    return text.len >= prefix.len && str_equal((Str){text.ptr, prefix.len}, prefix);
+}
+
 static inline bool str_starts(Str text, const char *prefix)
 {
     Str wanted = str_of(prefix);

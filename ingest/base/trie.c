@@ -16,7 +16,8 @@ void trie_init(Trie *trie)
     vec_push(&trie->nodes, (TrieNode){TRIE_ROOT, NO_ID});
 }
 
-uint32_t trie_find(const Trie *trie, uint32_t parent, uint32_t value)
+/* The same, but NO_ID instead of adding. */
+static uint32_t trie_find(const Trie *trie, uint32_t parent, uint32_t value)
 {
     if (parent + 1 < trie->nodes.len && is_edge(trie, parent + 1, parent, value))
         return parent + 1;

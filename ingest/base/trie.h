@@ -35,9 +35,6 @@ static inline uint32_t trie_child(Trie *trie, uint32_t parent, uint32_t value)
     return trie_branch_(trie, parent, value);
 }
 
-/* The same, but NO_ID instead of adding. */
-uint32_t trie_find(const Trie *trie, uint32_t parent, uint32_t value);
-
 /* Replaces the contents of `path` with the values from the root's child down to `node`. */
 void trie_path(const Trie *trie, uint32_t node, Ids *path);
 

@@ -49,7 +49,8 @@ uint32_t utf8_take(Str *rest)
     return code;
 }
 
-size_t utf8_encode(uint32_t code, char bytes[4])
+/* Writes `code` to `bytes` and returns its length; a surrogate becomes UTF8_REPLACEMENT. */
+static size_t utf8_encode(uint32_t code, char bytes[4])
 {
     if (code > 0x10FFFF || (code >= 0xD800 && code <= 0xDFFF))
         code = UTF8_REPLACEMENT;

@@ -9,9 +9,7 @@
  * no valid sequence is removed alone and returned as UTF8_REPLACEMENT. */
 uint32_t utf8_take(Str *rest);
 
-/* Writes `code` to `bytes` and returns its length; a surrogate becomes UTF8_REPLACEMENT. */
-size_t utf8_encode(uint32_t code, char bytes[4]);
-
+/* A surrogate becomes UTF8_REPLACEMENT. */
 void utf8_add(Buf *buf, uint32_t code);
 
 static inline bool is_high_surrogate(uint32_t unit)

@@ -35,7 +35,7 @@ static bool is_binary(Str head, Str name)
 
 static bool has_at(Str head, size_t offset, Str bytes)
 {
-    return str_equal(str_head(str_from(head, offset), bytes.len), bytes);
+    return str_has_prefix(str_from(head, offset), bytes);
 }
 
 static bool is_elf_core(Str head, Str name)
@@ -187,26 +187,14 @@ static const Foreign kinds[] = {
     {MAGIC("\4\42\115\30"), NULL, LANE_NONE, "compressed with LZ4; unpack it with: lz4 -d {}"},
 };
 
-static bool is_plain_in_shell(char c)
-{
-    return is_letter(c) || is_digit(c) || (c != '\0' && strchr("_-+=./,:@%", c));
-}
-
 /* People paste these commands, so a file's name must stay one word and never become an option. */
-static void add_shell_word(Buf *out, Str path)
+static void add_file_argument(Buf *out, Str path)
 {
     if (str_is(path, "-"))
         path = STR("FILE");
     if (str_starts(path, "-"))
         buf_add(out, STR("./"));
-    if (str_all(path, is_plain_in_shell)) {
-        buf_add(out, path);
-        return;
-    }
-    buf_add_char(out, '\'');
-    for (size_t i = 0; i < path.len; i++)
-        buf_add(out, path.ptr[i] == '\'' ? STR("'\\''") : (Str){path.ptr + i, 1});
-    buf_add_char(out, '\'');
+    buf_add_shell_word(out, path);
 }
 
 static Str reason_for(const Foreign *kind, Str path, Arena *arena)
@@ -216,7 +204,7 @@ static Str reason_for(const Foreign *kind, Str path, Arena *arena)
     for (size_t at; (at = str_find(rest, STR("{}"))) != STR_NOWHERE;
          rest = str_from(rest, at + 2)) {
         buf_add(&reason, str_head(rest, at));
-        add_shell_word(&reason, path);
+        add_file_argument(&reason, path);
     }
     buf_add(&reason, rest);
     Str kept = arena_copy(arena, buf_str(&reason));

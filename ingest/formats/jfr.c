@@ -266,7 +266,7 @@ static bool check_header(const Jfr *jfr, Str bytes)
     Reading *reading = jfr->recording.reading;
     const Header *header = &jfr->header;
     Where where = where_byte(reading->in->path, input_offset(reading->in));
-    if (!str_equal(str_head(bytes, MAGIC.len), MAGIC))
+    if (!str_has_prefix(bytes, MAGIC))
         return fail(reading->err, where, "expected the start of a JFR chunk");
     if (header->major != 1 && header->major != 2)
         return fail(reading->err, where,
@@ -290,7 +290,7 @@ static bool read_chunks(Jfr *jfr)
     Header *header = &jfr->header;
     for (Str bytes; (bytes = input_peek(reading->in, HEADER_BYTES)).len > 0;) {
         /* A JVM that dies leaves, past the size that it last wrote, events with no constants. */
-        bool is_tail = !header->is_finished && !str_equal(str_head(bytes, MAGIC.len), MAGIC);
+        bool is_tail = !header->is_finished && !str_has_prefix(bytes, MAGIC);
         if (bytes.len < HEADER_BYTES || is_tail) {
             reading->cut_off = true;
             return true;
@@ -348,7 +348,7 @@ static bool read_jfr(Reading *reading)
 
 static Match sniff_jfr(Str head)
 {
-    return str_equal(str_head(head, MAGIC.len), MAGIC) ? MATCH_YES : MATCH_NO;
+    return str_has_prefix(head, MAGIC) ? MATCH_YES : MATCH_NO;
 }
 
 const Reader jfr_reader = {.name = "jfr",

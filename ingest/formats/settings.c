@@ -150,7 +150,7 @@ static Str real_folder(Str folder, Arena *arena)
 
 static bool is_below(Str folder, Str top)
 {
-    return folder.len > top.len && str_equal(str_head(folder, top.len), top);
+    return folder.len > top.len && str_has_prefix(folder, top);
 }
 
 static bool choose_from_folder(Settling *settling, Str folder, Str real)

@@ -89,7 +89,8 @@ void v8_tree_free(V8Tree *tree)
     free(tree->stacks);
 }
 
-uint32_t v8_tree_stack(const V8Tree *tree, int64_t id)
+/* The stack of the node with `id`, or NO_ID. */
+static uint32_t v8_tree_stack(const V8Tree *tree, int64_t id)
 {
     uint32_t row = id_table_get(&tree->rows, (uint64_t)id);
     return row == NO_ID ? NO_ID : tree->stacks[row];

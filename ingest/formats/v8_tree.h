@@ -63,9 +63,6 @@ void v8_tree_take(V8Tree *tree, V8Tree *part);
 bool v8_tree_build(V8Tree *tree, Reading *reading);
 void v8_tree_free(V8Tree *tree);
 
-/* The stack of the node with `id`, or NO_ID. */
-uint32_t v8_tree_stack(const V8Tree *tree, int64_t id);
-
 /* Makes each node's weight the number of times that `ids` names it. */
 void v8_count_samples(V8Tree *tree, const Integers *ids, Reading *reading);
 

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/number.h"
+#include "base/sort.h"
 
 #define BINS_PER_OCTAVE 512
 #define LEAST_MS 0x1p-20
@@ -65,11 +66,6 @@ void latencies_absorb(Latencies *set, Latencies *from)
     latencies_free(from);
 }
 
-static int ascending(const void *a, const void *b)
-{
-    return ORDER(*(const double *)a, *(const double *)b);
-}
-
 static double coarse_time_at(const Latencies *set, uint64_t rank)
 {
     uint64_t passed = set->zeros;
@@ -91,7 +87,7 @@ static double time_at(Latencies *set, uint64_t rank)
     if (set->coarse)
         return fmin(fmax(coarse_time_at(set, rank), set->min), set->max);
     if (!set->sorted)
-        vec_sort(&set->exact, ascending);
+        vec_sort(&set->exact, compare_doubles);
     set->sorted = true;
     return set->exact.at[rank];
 }

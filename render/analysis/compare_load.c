@@ -105,7 +105,8 @@ void compare_load(Comparison *comparison)
         vec_free(&caveats[side]);
 }
 
-Str describe_load_change(Comparison *comparison, const LoadChange *change)
+/* "p95 fell from 25.1 ms to 5.82 ms (−76.8%)", with no full stop. */
+static Str describe_load_change(Comparison *comparison, const LoadChange *change)
 {
     const Shift *shift = &change->shift;
     Spelled relative = spell_relative(shift->before, shift->after);

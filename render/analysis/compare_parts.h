@@ -30,8 +30,5 @@ Verdict verdict_from_load(Comparison *comparison);
 Verdict verdict_from_profiles(Comparison *comparison, const Stacks *stacks);
 Verdict verdict_from_statements(Comparison *comparison);
 
-/* "p95 fell from 25.1 ms to 5.82 ms (−76.8%)", with no full stop. */
-Str describe_load_change(Comparison *comparison, const LoadChange *change);
-
 /* Adds a reason for each way in which the after side served worse, however fast it was. */
 void find_failures(Comparison *comparison);

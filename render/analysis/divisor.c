@@ -30,8 +30,7 @@ static bool add_covered(const Group *group, const Artifact *artifact, Str glob, 
         bool found = false;
         vec_each (form, &group->all_loads) {
             Str path = form->file->path;
-            if (str_equal(str_head(path, folder.len), folder) &&
-                path_matches(str_from(path, folder.len), glob)) {
+            if (str_has_prefix(path, folder) && path_matches(str_from(path, folder.len), glob)) {
                 add_once(loads, form->counted);
                 found = true;
             }

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "base/number.h"
+#include "base/sort.h"
 
 static const char *const fact_names[] = {
     [FACT_MIN] = "min",
@@ -111,18 +112,13 @@ Spelled spell_load_fact(LoadFact fact, double value)
     }
 }
 
-static int ascending(const void *a, const void *b)
-{
-    return ORDER(*(const double *)a, *(const double *)b);
-}
-
 double median_of(const double *values, size_t count)
 {
     Numbers known = {0};
     for (size_t i = 0; i < count; i++)
         if (!isnan(values[i]))
             vec_push(&known, values[i]);
-    vec_sort(&known, ascending);
+    vec_sort(&known, compare_doubles);
     double median = known.len ? (known.at[(known.len - 1) / 2] + known.at[known.len / 2]) / 2 : NAN;
     vec_free(&known);
     return median;
@@ -174,7 +170,7 @@ void group_percents(const Group *group, Numbers *percents)
         if (run->load)
             vec_each (point, &run->load->load->percentiles)
                 vec_push(&all, point->percent);
-    vec_sort(&all, ascending);
+    vec_sort(&all, compare_doubles);
     for (size_t i = 0; i < all.len; i++)
         if (i == 0 || all.at[i] - all.at[i - 1] > 1e-9)
             vec_push(percents, all.at[i]);

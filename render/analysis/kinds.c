@@ -40,8 +40,7 @@ static bool any_word(const char *words, Str text, bool anywhere)
 {
     for (Str rest = str_of(words); rest.len > 0;) {
         Str word = str_take(&rest, '|');
-        if (anywhere ? str_find(text, word) != STR_NOWHERE
-                     : str_equal(str_head(text, word.len), word))
+        if (anywhere ? str_find(text, word) != STR_NOWHERE : str_has_prefix(text, word))
             return true;
     }
     return false;
@@ -93,7 +92,10 @@ static CodeKind guess(const Stacks *stacks, uint32_t function)
     return flags & FUNCTION_MODULE ? kind_of_module(file) : CODE_OWN;
 }
 
-CodeKind code_kind(const Stacks *stacks, uint32_t function, const Filter *filter, uint8_t marks)
+/* A guess from the name, the file and each language's conventions. With --own, own code is what
+ * the patterns match and nothing else. */
+static CodeKind code_kind(const Stacks *stacks, uint32_t function, const Filter *filter,
+                          uint8_t marks)
 {
     if (marks & MARK_OWN)
         return CODE_OWN;

@@ -14,10 +14,6 @@ typedef enum {
     CODE_KIND_COUNT,
 } CodeKind;
 
-/* A guess from the name, the file and each language's conventions. With --own, own code is what
- * the patterns match and nothing else. */
-CodeKind code_kind(const Stacks *stacks, uint32_t function, const Filter *filter, uint8_t marks);
-
 /* Every function's CodeKind, by id, to be given to free(). */
 uint8_t *code_kinds(const Stacks *stacks, const Filter *filter, const uint8_t *marks);
 

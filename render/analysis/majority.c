@@ -2,6 +2,7 @@
 
 #include "base/mem.h"
 #include "base/number.h"
+#include "base/sort.h"
 
 /* To vote, a row needs this geometric mean of samples or, without counts, this share. */
 #define VOTER_SAMPLES 10
@@ -33,18 +34,13 @@ static void find_voters(const Trial *trial, Voters *voters)
     }
 }
 
-static int by_ratio(const void *a, const void *b)
-{
-    return ORDER(*(const double *)a, *(const double *)b);
-}
-
 /* Any value between the two middle ratios is a median. The one nearest to 1 is right when the runs
  * are equally long and exactly half of the voters changed. */
 static double run_size(const Voters *voters, size_t run, double *ratios)
 {
     for (size_t i = 0; i < voters->len; i++)
         ratios[i] = voters->at[i].row[run].weight / voters->at[i].weight;
-    qsort(ratios, voters->len, sizeof *ratios, by_ratio);
+    qsort(ratios, voters->len, sizeof *ratios, compare_doubles);
     return fmin(fmax(1, ratios[(voters->len - 1) / 2]), ratios[voters->len / 2]);
 }
 

@@ -49,7 +49,7 @@ static Str shared_folder(const Artifacts *artifacts)
 {
     Str shared = artifacts->len ? path_folder(artifacts->at[0]->path) : STR("");
     vec_each (artifact, artifacts)
-        while (!str_equal(str_head((*artifact)->path, shared.len), shared))
+        while (!str_has_prefix((*artifact)->path, shared))
             shared = path_parent(shared);
     return shared;
 }

@@ -2,15 +2,11 @@
 
 #include "base/mem.h"
 #include "base/number.h"
+#include "base/sort.h"
 
 /* Values a side up to which the rank test counts orderings; past it, the normal curve is as good.
  */
 #define EXACT_RANKS 50
-
-static int by_value(const void *a, const void *b)
-{
-    return ORDER(*(const double *)a, *(const double *)b);
-}
 
 static double normal_below(double z)
 {
@@ -73,7 +69,7 @@ RankTest rank_test(Values before, Values after)
         not_up += differences[i] <= 0;
         not_down += differences[i] >= 0;
     }
-    qsort(differences, pairs, sizeof *differences, by_value);
+    qsort(differences, pairs, sizeof *differences, compare_doubles);
     double *chance = pair_distribution(before.len, after.len);
     RankTest test = {
         .p = fmin(1, 2 * chance[MIN(not_up, not_down)]),
@@ -164,7 +160,7 @@ double discovery_cutoff(Values p, double rate)
     double *sorted = mem_new(double, p.len);
     for (size_t i = 0; i < p.len; i++)
         sorted[i] = p.at[i];
-    qsort(sorted, p.len, sizeof *sorted, by_value);
+    qsort(sorted, p.len, sizeof *sorted, compare_doubles);
     double cutoff = -1;
     for (size_t i = 0; i < p.len; i++)
         if (sorted[i] <= rate * (double)(i + 1) / (double)p.len)

@@ -222,7 +222,8 @@ void view_describe_method(const View *view, Buf *text)
     buf_add_char(text, ')');
 }
 
-void view_describe_whole(const View *view, Buf *text)
+/* Appends what shares are of: "2.53 s of CPU time in 3 profiles". */
+static void view_describe_whole(const View *view, Buf *text)
 {
     Spelled whole = spell_weight(&view->metric, (double)view->whole.weight);
     Spelled measure = spell_measure(&view->metric);
@@ -233,7 +234,8 @@ void view_describe_whole(const View *view, Buf *text)
         buf_printf(text, " in %s profiles", spell_count((double)view->artifacts.len).text);
 }
 
-void view_describe_scope(const View *view, Buf *text)
+/* Appends sentences, each after a space, on idle samples, filters and guessed counts. */
+static void view_describe_scope(const View *view, Buf *text)
 {
     if (view->idle.weight != 0)
         buf_printf(text, " Idle samples, %s of the recording, are %s.",

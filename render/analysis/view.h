@@ -51,12 +51,6 @@ double view_idle_share(const View *view);
 /* Appends "measured (sampling, 11,820 samples, node@20.11)", with whatever of that is known. */
 void view_describe_method(const View *view, Buf *text);
 
-/* Appends what shares are of: "2.53 s of CPU time in 3 profiles". */
-void view_describe_whole(const View *view, Buf *text);
-
-/* Appends sentences, each after a space, on idle samples, filters and guessed counts. */
-void view_describe_scope(const View *view, Buf *text);
-
 /* Appends the whole, the method and the scope, as sentences. */
 void view_describe(const View *view, Buf *text);
 

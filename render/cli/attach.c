@@ -17,12 +17,6 @@ typedef struct {
     Arena scratch;
 } Attacher;
 
-static bool holds(Str folder, Str path)
-{
-    return str_equal(str_head(path, folder.len), folder) &&
-           (path.len == folder.len || path.ptr[folder.len] == '/');
-}
-
 static Str above(Str path)
 {
     return str_head(path, str_find_last_char(path, '/'));
@@ -32,7 +26,7 @@ static void widen_top(Attacher *attacher, Str folder)
 {
     if (!attacher->top.ptr)
         attacher->top = folder;
-    while (!holds(attacher->top, folder))
+    while (!path_is_within(folder, attacher->top))
         attacher->top = above(attacher->top);
 }
 
@@ -122,7 +116,7 @@ static bool attach_all(Attacher *attacher, const Citing *citing)
     if (!attach_settings(attacher))
         return false;
     /* Without a write-up, the paths are best as the page shows them. */
-    if (!citing && attacher->top.ptr && holds(attacher->working, attacher->top) &&
+    if (!citing && attacher->top.ptr && path_is_within(attacher->top, attacher->working) &&
         !str_starts(session->evidence.artifacts.at[0]->path, "/"))
         attacher->top = attacher->working;
     vec_each (file, &attacher->attachments->files)

@@ -1,14 +1,9 @@
 #include "cli/confine.h"
 
+#include "base/path.h"
+
 #include <errno.h>
 #include <sys/stat.h>
-
-static bool is_below(Str path, Str tree)
-{
-    str_eat_end(&tree, "/");
-    return str_equal(str_head(path, tree.len), tree) &&
-           (path.len == tree.len || path.ptr[tree.len] == '/');
-}
 
 bool confinement_allow(Confinement *confinement, const char *path, Error *err)
 {
@@ -25,7 +20,7 @@ bool confinement_holds(const Confinement *confinement, const char *path)
     char *real = realpath(path, NULL);
     bool holds = false;
     vec_each (tree, &confinement->trees)
-        holds = holds || (real && is_below(str_of(real), *tree));
+        holds = holds || (real && path_is_within(str_of(real), *tree));
     free(real);
     return holds;
 }

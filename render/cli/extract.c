@@ -93,21 +93,12 @@ static bool list_files(Extraction *extraction, Session *session)
     return ok;
 }
 
-static bool is_plain_in_shell(char c)
-{
-    return is_letter(c) || is_digit(c) || (c && strchr("-_./=:,@%+", c));
-}
-
 static void write_argument(Out *out, Str argument)
 {
-    if (str_all(argument, is_plain_in_shell)) {
-        out_text(out, " %.*s", STR_ARG(argument));
-        return;
-    }
-    out_text(out, " '");
-    for (size_t quote; (quote = str_find_char(argument, '\'')) != STR_NOWHERE;)
-        out_text(out, "%.*s'\\''", (int)quote, str_take(&argument, '\'').ptr);
-    out_text(out, "%.*s'", STR_ARG(argument));
+    Buf word = {0};
+    buf_add_shell_word(&word, argument);
+    out_text(out, " %s", buf_c_str(&word));
+    vec_free(&word);
 }
 
 static void say_how_to_check(Extraction *extraction, Str folder, Out *out)

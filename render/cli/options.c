@@ -92,7 +92,7 @@ static bool unknown_option(const Parser *parser, Str typed)
     const Option *nearest = NULL;
     size_t least = 3;
     for (const Option *option = option_table; option < option_table + option_count; option++) {
-        size_t distance = name.len > 2 && str_equal(str_head(str_of(option->name), name.len), name)
+        size_t distance = name.len > 2 && str_has_prefix(str_of(option->name), name)
                               ? 0
                               : str_distance(name, str_of(option->name));
         if (option_serves(option, parser->options->command) && name.len > 2 && distance < least) {

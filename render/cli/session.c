@@ -96,8 +96,7 @@ static const char *input_above(const Texts *inputs, Str path)
         Str name = str_of(*input);
         while (str_eat(&name, "./") || str_eat_end(&name, "/")) {
         }
-        if (name.len < least && str_equal(str_head(path, name.len), name) &&
-            path.ptr[name.len] == '/') {
+        if (name.len < least && str_has_prefix(path, name) && path.ptr[name.len] == '/') {
             highest = *input;
             least = name.len;
         }

@@ -347,7 +347,7 @@ Str side_source(const Comparison *comparison, Side side, Arena *arena)
     Str folder = str_head(first, str_find_last_char(str_head(first, shared), '/') + 1);
     /* A folder that holds the other side too does not say which files are meant. */
     Str other = comparison->groups[!side]->artifacts.at[0]->path;
-    if (!str_equal(str_head(other, folder.len), folder))
+    if (!str_has_prefix(other, folder))
         return arena_copy(arena, folder);
     return arena_printf(arena, "%s and %zu more", first.ptr, artifacts->len - 1);
 }

@@ -25,9 +25,8 @@ static Str title_from_paths(Page *page)
     const Artifacts *artifacts = &page->evidence->artifacts;
     Str shared = artifacts->len ? artifacts->at[0]->path : STR("");
     vec_each (artifact, artifacts)
-        while (
-            shared.len > 0 && !str_equal(shared, (*artifact)->path) &&
-            !(str_ends(shared, "/") && str_equal(str_head((*artifact)->path, shared.len), shared)))
+        while (shared.len > 0 && !str_equal(shared, (*artifact)->path) &&
+               !(str_ends(shared, "/") && str_has_prefix((*artifact)->path, shared)))
             shared = str_ends(shared, "/") ? path_parent(shared) : path_folder(shared);
     str_eat_end(&shared, "/");
     Str name = str_basename(shared);
