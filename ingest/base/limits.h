@@ -7,6 +7,10 @@
 #define KIB(count) ((size_t)(count) << 10)
 #define MIB(count) ((size_t)(count) << 20)
 
+/* A limit that is a plain number, as a string literal. */
+#define DIGITS_(digits) #digits
+#define TEXT_OF(limit) DIGITS_(limit)
+
 /* Bytes in a line of text, or in one JSON or XML token: a folded line of the deepest stack fits. */
 #define LIMIT_LINE MIB(64)
 

@@ -72,7 +72,8 @@ static void on_start(void *context, const xmlChar *name, const xmlChar *prefix, 
     (void)prefix, (void)uri, (void)namespace_count, (void)namespaces, (void)defaulted;
     Xml *xml = context;
     if (++xml->depth > LIMIT_XML_NESTING)
-        refuse(xml, STR("elements are nested deeper than the limit"));
+        refuse(xml,
+               STR("elements are nested deeper than the limit of " TEXT_OF(LIMIT_XML_NESTING)));
     if (xml->skipped_depth || xml->failed)
         return;
     xml->text.len = 0;
@@ -100,7 +101,7 @@ static void on_text(void *context, const xmlChar *text, int len)
 {
     Xml *xml = context;
     if (xml->text.len > LIMIT_LINE)
-        refuse(xml, STR("a text is longer than the limit"));
+        refuse(xml, STR("a text is longer than the limit for a line"));
     else if (!xml->skipped_depth)
         buf_add(&xml->text, (Str){(const char *)text, (size_t)len});
 }
@@ -200,7 +201,8 @@ static XmlOutcome parse(Xml *xml)
             return XML_CUT_OFF;
         }
         if (xml->equals_signs > LIMIT_XML_ATTRIBUTES)
-            refuse(xml, STR("an element has more attributes than the limit"));
+            refuse(xml, STR("an element has more attributes than the limit of " TEXT_OF(
+                            LIMIT_XML_ATTRIBUTES)));
         else if (xmlParseChunk(xml->parser, xml->piece.at, (int)xml->piece.len, 0) != 0 &&
                  xml->parser->disableSAX)
             refuse(xml, STR("it is not well formed"));

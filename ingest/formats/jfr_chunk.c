@@ -40,7 +40,8 @@ JfrType *jfr_type(const JfrChunk *chunk, uint64_t id)
 static void spend(JfrChunk *chunk, size_t bytes)
 {
     if (bytes > chunk->work)
-        jfr_damaged(chunk, "constants that are used more than the limit allows");
+        jfr_damaged(chunk, "constants that take more than the limit of " TEXT_OF(
+                               LIMIT_JFR_REREADS) " times the chunk's size to decode");
     else
         chunk->work -= bytes;
 }
@@ -208,7 +209,7 @@ typedef struct {
 /* Every struct must hold something, so the work is bounded by the bytes passed. */
 static void skip_member(JfrChunk *chunk, const JfrMember *outermost)
 {
-    Level levels[LIMIT_JFR_NESTING];
+    Level levels[1 + LIMIT_JFR_NESTING];
     size_t depth = 0;
     levels[depth++] = (Level){outermost, outermost + 1, 0};
     while (depth > 0 && !chunk->failed) {
@@ -229,8 +230,9 @@ static void skip_member(JfrChunk *chunk, const JfrMember *outermost)
             skip_scalar(chunk, type->wire);
         else if (!type || type->members.len == 0)
             jfr_damaged(chunk, "a value whose type the metadata does not describe");
-        else if (depth == LIMIT_JFR_NESTING)
-            jfr_damaged(chunk, "values nested deeper than the limit");
+        else if (depth == COUNT_OF(levels))
+            jfr_damaged(chunk,
+                        "values nested deeper than the limit of " TEXT_OF(LIMIT_JFR_NESTING));
         else
             levels[depth++] = (Level){type->members.at, type->members.at + type->members.len, 0};
     }

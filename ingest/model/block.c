@@ -78,7 +78,7 @@ void block_put_json(Block *block, Str name, const cJSON *json)
 }
 
 /* cJSON spends 64 bytes on each value, so the number of values is what must be bounded. */
-static bool is_too_rich(Str json)
+bool block_json_is_too_rich(Str json)
 {
     size_t values = 0;
     for (size_t i = 0; i < json.len; i++)
@@ -89,7 +89,9 @@ static bool is_too_rich(Str json)
 cJSON *block_get_json(const Block *block, Str name)
 {
     Str text = block_get(block, name);
-    return text.len == 0 || is_too_rich(text) ? NULL : cJSON_ParseWithLength(text.ptr, text.len);
+    return text.len == 0 || block_json_is_too_rich(text)
+               ? NULL
+               : cJSON_ParseWithLength(text.ptr, text.len);
 }
 
 void block_pack(const Block *block, Buf *bytes)

@@ -40,6 +40,9 @@ bool sized_take(Str *bytes, Str *text);
 
 void block_put_json(Block *block, Str name, const cJSON *json);
 
+/* True past LIMIT_BLOCK_VALUES. */
+bool block_json_is_too_rich(Str json);
+
 /* A section parsed as JSON, to be given to cJSON_Delete; NULL if it is missing or damaged. */
 cJSON *block_get_json(const Block *block, Str name);
 

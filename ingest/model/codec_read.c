@@ -172,6 +172,9 @@ static void get_all_samples(Decoder *decoder, Evidence *evidence, const cJSON *j
 
 bool evidence_from_block(Evidence *evidence, const Block *block, const char *path, Error *err)
 {
+    if (block_json_is_too_rich(block_get(block, STR("evidence"))))
+        return fail(err, where_file(path), "the report's data has more values than the limit of %d",
+                    LIMIT_BLOCK_VALUES);
     Stacks *stacks = &evidence->stacks;
     Decoder decoder = {block, stacks, NULL};
     get_names(&decoder);

@@ -11,6 +11,9 @@ typedef enum {
     STATUS_UNDECIDED = 3,
 } Status;
 
+/* Runs the command that the session's options name. */
+Status command_run(Session *session);
+
 Status command_report(Session *session);
 Status command_diff(Session *session);
 Status command_check(Session *session);

@@ -9,11 +9,6 @@
 #include "cli/manual.h"
 #include "cli/outfile.h"
 
-static Status (*const runners[COMMAND_COUNT])(Session *) = {
-    command_report, command_diff, command_check,   command_draft,  command_top,     command_inspect,
-    command_fold,   command_svg,  command_convert, command_verify, command_extract,
-};
-
 static void end_by_signal(int number)
 {
     outfile_abandon(); /* NOLINT(bugprone-signal-handler): it only unlinks */
@@ -118,7 +113,7 @@ static Status run(Session *session, Options *options, int argc, char **argv)
         return STATUS_ERROR;
     if (options->help)
         return show_help(session, argv[1]);
-    return session_configure(session, options) ? runners[command](session) : STATUS_ERROR;
+    return session_configure(session, options) ? command_run(session) : STATUS_ERROR;
 }
 
 /* A reader that has left, as head does, is no failure worth a message. */

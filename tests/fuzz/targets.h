@@ -21,5 +21,5 @@ typedef enum {
 } Effort;
 
 /* False if there is no such target. Aborts when a command breaks a rule that holds for any input:
- * a failure has a cause, text is clean UTF-8, JSON parses, and a new report can be read back. */
+ * a failure has a cause, text is clean UTF-8, JSON parses, and a new report verifies. */
 bool fuzz_target_run(const char *target, Str input, Effort effort);

@@ -149,11 +149,6 @@ static CommandId split(const char *line, Subject subject, Arena *arena, Words *w
 /* Gives the exit status, and leaves what was printed, or the failure, in `printed`. */
 static Status run(const char *line, Subject subject, Buf *printed)
 {
-    static Status (*const runners[COMMAND_COUNT])(Session *) = {
-        command_report,  command_diff,    command_check,   command_draft,
-        command_top,     command_inspect, command_fold,    command_svg,
-        command_convert, command_verify,  command_extract,
-    };
     Arena arena = {0};
     Words words = {0};
     Options options = {0};
@@ -165,7 +160,7 @@ static Status run(const char *line, Subject subject, Buf *printed)
     if (!options_parse(&options, command, (int)words.len, words.at, &session.err) ||
         !session_configure(&session, &options))
         broken_rule("the command line is sound", str_of(session.err.cause));
-    Status status = runners[command] ? runners[command](&session) : STATUS_DONE;
+    Status status = command_run(&session);
     check_outcome(&session, status);
     buf_add(printed,
             status == STATUS_ERROR ? str_of(session.err.cause) : buf_str(&session.out.buf));
@@ -183,9 +178,8 @@ void workspace_run(const char *line, Subject subject)
     if (run(line, subject, &printed) == STATUS_DONE && str_starts(str_of(line), "report")) {
         put("/new.html", buf_str(&printed));
         printed.len = 0;
-        if (run("inspect $", (Subject){"/new.html", NULL}, &printed) != STATUS_DONE &&
-            !str_has(str_of(line), "--draft"))
-            broken_rule("a new report can be read back", buf_str(&printed));
+        if (run("verify $", (Subject){"/new.html", NULL}, &printed) != STATUS_DONE)
+            broken_rule("a new report verifies", buf_str(&printed));
     }
     vec_free(&printed);
 }
