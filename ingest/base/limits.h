@@ -64,6 +64,12 @@
 #define LIMIT_WRITEUP MIB(2)
 #define LIMIT_WRITEUP_PARTS 500000
 
+/* Bytes that cmark may allocate for one write-up: LIMIT_WRITEUP_PARTS of them fit. */
+#define LIMIT_WRITEUP_MEMORY MIB(256)
+
+/* Signs | and @ in one line of a write-up: cmark's time grows with their square. */
+#define LIMIT_WRITEUP_MARKS 1000
+
 /* Distinct paths that one write-up cites or shows. */
 #define LIMIT_CITED_PATHS 1000
 

@@ -168,8 +168,10 @@ Unit unit_take(Str *rest)
     if ((countable || unit.dimension == AS_BYTES) && (seconds = take_period(&after)) > 0)
         unit = countable ? (Unit){AS_RATE, 1 / seconds, false}
                          : (Unit){AS_BANDWIDTH, unit.scale / seconds, false};
+    if (unit.scale == 0)
+        return (Unit){0};
     bool runs_on = after.len > 0 && is_word_byte(after.ptr[0]) && is_letter(after.ptr[-1]);
-    if (unit.scale == 0 || runs_on)
+    if (runs_on)
         return (Unit){0};
     *rest = after;
     return unit;

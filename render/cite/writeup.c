@@ -5,6 +5,7 @@
 #include "base/limits.h"
 #include "base/number.h"
 #include "cite/cursor.h"
+#include "cite/markdown.h"
 
 typedef struct {
     WriteUp *writeup;
@@ -240,7 +241,12 @@ bool writeup_parse(WriteUp *writeup, Str source, const char *path, Error *err)
 {
     *writeup = (WriteUp){.source = source};
     vec_push(&writeup->lines, 0);
-    for (size_t i = 0; i < source.len; i++) {
+    for (size_t i = 0, marks = 0; i < source.len; i++) {
+        marks = source.ptr[i] == '\n' ? 0 : marks + (source.ptr[i] == '|' || source.ptr[i] == '@');
+        if (marks > LIMIT_WRITEUP_MARKS)
+            return fail(err, where_line(path, writeup->lines.len),
+                        "the line has more | and @ signs than the limit of %d",
+                        LIMIT_WRITEUP_MARKS);
         if (source.ptr[i] == '\0')
             return fail(err, where_line(path, writeup->lines.len),
                         "expected a write-up in Markdown, found binary data");
@@ -248,18 +254,14 @@ bool writeup_parse(WriteUp *writeup, Str source, const char *path, Error *err)
             vec_push(&writeup->lines, i + 1);
     }
 
-    static const char *const extensions[] = {"table", "strikethrough", "autolink", "tasklist"};
-    cmark_gfm_core_extensions_ensure_registered();
-    /* One tilde means "about" far more often than it strikes text out. */
-    cmark_parser *parser =
-        cmark_parser_new(CMARK_OPT_FOOTNOTES | CMARK_OPT_STRIKETHROUGH_DOUBLE_TILDE);
-    for (size_t i = 0; i < COUNT_OF(extensions); i++)
-        cmark_parser_attach_syntax_extension(parser, cmark_find_syntax_extension(extensions[i]));
-    cmark_parser_feed(parser, source.len ? source.ptr : "", source.len);
-    cmark_node *root = cmark_parser_finish(parser);
-    bool fits = flatten(writeup, root);
-    cmark_node_free(root);
-    cmark_parser_free(parser);
+    Arena tree = {0};
+    cmark_node *root = markdown_parse(source, &tree);
+    bool fits = root && flatten(writeup, root);
+    arena_free(&tree);
+    if (!root)
+        return fail(err, where_file(path),
+                    "its tables and links take more than the limit of %zu MiB to parse",
+                    LIMIT_WRITEUP_MEMORY >> 20);
     return fits ||
            fail(err, where_file(path), "passes the limit of %d blocks and spans in a write-up",
                 LIMIT_WRITEUP_PARTS);

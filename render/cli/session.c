@@ -153,6 +153,11 @@ static void note_inputs(Session *session)
     vec_each (artifact, &session->evidence.artifacts)
         if (!(*artifact)->embedded)
             session_protect(session, (*artifact)->path.ptr);
+    vec_each (file, &session->settings.files)
+        if (file->list.len > 0)
+            session_protect(session, arena_printf(&session->settings.arena, "%.*s/evidence.ini",
+                                                  STR_ARG(file->folder))
+                                         .ptr);
 }
 
 bool session_seal(Session *session)
