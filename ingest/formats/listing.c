@@ -103,6 +103,13 @@ static bool add_file(const Lister *lister, Str path, const struct stat *status, 
     return true;
 }
 
+/* A write-up may quote a tool's output, or hold a table like one, and is still no capture. */
+static bool is_markdown(Str path)
+{
+    str_eat_end(&path, ".bak");
+    return str_ends(path, ".md") || str_ends(path, ".markdown");
+}
+
 /* 0x leaves its raw log and several pictures of the same samples beside flamegraph.html. */
 static bool add_0x_folder(const Lister *lister, Str folder)
 {
@@ -130,6 +137,8 @@ static bool add_folder(const Lister *lister, const Folder *folder) // NOLINT(mis
         Folder entry = {.parent = folder, .path = paths.at[i], .depth = folder->depth + 1};
         if (stat(entry.path.ptr, &entry.status) != 0)
             ignore(lister, entry.path, "a link that leads nowhere");
+        else if (S_ISREG(entry.status.st_mode) && is_markdown(entry.path))
+            ignore(lister, entry.path, "a write-up; name it directly to use it");
         else if (S_ISREG(entry.status.st_mode))
             add_file(lister, entry.path, &entry.status, false);
         else if (!S_ISDIR(entry.status.st_mode))

@@ -116,6 +116,9 @@ static Str below(Str input, Str path)
 
 static bool read_input(DraftPaths *paths, Session *session, Side side, const char *input)
 {
+    /* A shell's wildcard may name it, but it is read with the captures that it describes. */
+    if (str_is(str_basename(str_of(input)), "evidence.ini"))
+        return true;
     Artifacts found = {0};
     bool ok = session_read(session, &(Texts){&input, 1, 1}, &found);
     Str way = way_to(paths, input);
@@ -310,6 +313,8 @@ bool draft_paths_choose(DraftPaths *paths, Session *session, Draft *draft)
             return fail(&session->err, where_file(paths->reached[side].at[0].artifact->path.ptr),
                         "there is no run to cite");
     }
+    if (draft->paths[AFTER].len == 0)
+        return fail(&session->err, NOWHERE, "draft needs a capture to cite");
     find_baseline(draft);
     choose_files(paths, draft);
     if (draft->paths[AFTER].len > 1 || draft->paths[BEFORE].len > 1)

@@ -174,3 +174,9 @@ test("what no citation could name is refused", () => {
   refused(["draft", "cpu.folded", "--metric", "cycles"], /cycles/, { cwd });
   refused(["draft", "cpu.folded", "--set", "role=warmup"], /no run/, { cwd });
 });
+
+test("a draft that lies among its captures is not taken for one", () => {
+  const cwd = folder({ "q.csv": readFileSync(sample("orders/before/run-1/queries.csv")) });
+  for (const template of ["analysis", "attribution"])
+    assert.match(checked(cwd, [".", "--template", template]), /\| Statement \| Time \| Calls/);
+});

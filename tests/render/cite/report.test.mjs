@@ -187,3 +187,10 @@ test("other inputs join the write-up, whose first heading is the title", () => {
   refused(["report", "t.md", "u.md"], /one write-up/, { cwd });
   refused(["report", "t.md", "-o", "t.md"], /is an input/, { cwd });
 });
+
+test("the margin names the fact behind each figure, and its caveat", () => {
+  const body = bodyOf(report('Nothing.\n\nIt is [50%](cpu.folded#self "leaf").\n'));
+  const glosses = body.match(/<div class="glosses".*/g);
+  assert.equal(glosses.length, 1);
+  assert.match(glosses[0], /Self .*<code>leaf<\/code> <span>cpu\.folded<\/span> <b>few-samples/);
+});
