@@ -28,6 +28,7 @@ const v8Profile = (plant) =>
 
 function captures(plant, weight) {
   const labels = [[plant("label"), plant("label value")]];
+  const title = `GC Pauses ${plant("table")}`;
   const quoted = (text) => `"${text.replaceAll('"', '""')}"`;
   return {
     [plant("file").replaceAll("/", "")]: pprof(
@@ -43,16 +44,13 @@ function captures(plant, weight) {
     }).repeat(weight / 10),
     "v8.json": v8Profile(plant),
     "k6.json": k6Summary(plant),
-    "wrk.txt": fixtureText("wrk/errors.txt").replace("/api/", `/${plant("url")}/`),
+    "wrk.txt": fixtureText("wrk/errors.txt").replace(
+      "/api/",
+      `/${plant("url").replaceAll(" ", "/")}/`,
+    ),
     "sql.csv": `calls,total_time,queryid,query\n${weight},9,${quoted(plant("id"))},${quoted(`SELECT a -- ${plant("query")}`)}\n`,
-    "mongo.json": JSON.stringify({
-      op: "query",
-      ns: `shop.${plant("collection")}`,
-      command: { find: "a", filter: { [plant("member")]: 1 } },
-      millis: 1,
-    }),
     "view.txt": fixtureText("jfr-view/gc-pauses.txt")
-      .replace("GC Pauses", plant("table"))
+      .replace("GC Pauses\n---------", `${title}\n${"-".repeat(title.length)}`)
       .replace("Total Pause Time", plant("row")),
     "evidence.ini": `[run]
 ${STATED.map((key) => `${key} = ${plant(key)}`).join("\n")}
