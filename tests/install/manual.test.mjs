@@ -20,11 +20,9 @@ test("--generate refuses what it cannot write", () => {
   assert.equal(ok(["--generate=man"]), generated("man"));
 });
 
-test("the man page sets cleanly, with every command, option and format", needs("man"), () => {
-  const env = { MANWIDTH: "80", LC_ALL: "C.UTF-8" };
-  const { stdout, stderr } = execute(["man", "--warnings=w", "-l", file(generated("man"))], {
-    env,
-  });
+test("the man page sets cleanly, with every command, option and format", needs("groff"), () => {
+  const groff = ["groff", "-man", "-ww", "-Tutf8", "-P-cbou"];
+  const { stdout, stderr } = execute(groff, { input: generated("man") });
   assert.equal(stderr, "");
   const section = (title) => new RegExp(`^ *${title}\n((?: {4}.*\n|\n)*)`, "m").exec(stdout)[1];
   const options = (title) => captured(section(title), /^ +(?:-\w, )?(--[\w-]+)/gm);
