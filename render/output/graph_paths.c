@@ -66,7 +66,8 @@ static void cite_side(const Page *page, cJSON *side, const Dossier *dossier)
 
 void cite_graphs(Page *page, const Dossier *dossier)
 {
-    for (cJSON *graph = cJSON_GetObjectItem(page->manifest, "graphs")->child; graph; graph = graph->next) {
+    for (cJSON *graph = cJSON_GetObjectItem(page->manifest, "graphs")->child; graph;
+         graph = graph->next) {
         cite_side(page, graph, dossier);
         cite_side(page, cJSON_GetObjectItem(graph, "diff"), dossier);
     }
