@@ -6,6 +6,13 @@ import { UNZOOMED } from "./state.js";
 /** @typedef {[keys: string, meaning: string, act?: (graph: Graph, key: string) => void]} Shortcut */
 /** @typedef {import("./graph.js").Graph} Graph */
 
+/** @param {Graph} graph */
+function focusSearch({ element }) {
+  const field = element.querySelector("input");
+  field?.focus();
+  field?.select();
+}
+
 /** @type {Record<string, Shortcut[]>} those without an action belong to a Flame */
 const SHORTCUTS = {
   Move: [
@@ -18,7 +25,7 @@ const SHORTCUTS = {
     ["Shift ← →", "Pan, or drag"],
   ],
   Find: [
-    ["/", "Search", (graph) => graph.element.querySelector("input")?.select()],
+    ["/", "Search", focusSearch],
     ["n N", "Next and previous match", (graph, key) => graph.stepMatch(key === "n" ? 1 : -1)],
     ["c", "Copy the selected stack", copyStack],
     ["C", "Copy a citation for it", copyCitation],

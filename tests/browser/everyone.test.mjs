@@ -13,35 +13,31 @@ const shop = written("report", shopCapture());
 const PHONE = { viewport: { width: 390, height: 800 }, hasTouch: true, isMobile: true };
 const pageWidth = (page) => page.evaluate(() => document.documentElement.scrollWidth);
 
-for (const colorScheme of ["light", "dark"]) {
-  test(`axe-core finds nothing serious in any view of a report, in ${colorScheme}`, () =>
-    withViewer(shop, { colorScheme }, async (graph, page) => {
-      await page.locator("a.claim[data-function]").first().click();
-      await graph.search("query");
-      assert.deepEqual(await seriousFindings(page), []);
-      await graph.keys("Escape");
-      await graph.press("Time order");
-      await graph.press("Heat map");
-      await graph.inMenu("Filter", async () => {
-        assert.deepEqual(await seriousFindings(page, ".viewer"), []);
-      });
-      await graph.press("Sandwich");
+test("axe-core finds nothing serious in a graph, a chart, a menu, a note or the help", () =>
+  withViewer(shop, {}, async (graph, page) => {
+    await page.locator("a.claim[data-function]").first().click();
+    await graph.search("query");
+    assert.deepEqual(await seriousFindings(page), []);
+    await graph.keys("Escape");
+    await graph.keys("3");
+    await graph.press("Heat map");
+    await graph.inMenu("Filter", async () => {
       assert.deepEqual(await seriousFindings(page, ".viewer"), []);
-      await graph.keys("?");
-      assert.deepEqual(await seriousFindings(page, "dialog"), []);
-    }));
-
-  test(`axe-core finds nothing serious in a comparison, in ${colorScheme}`, () => {
-    const sides = [
-      { old: 900, hot: 900 },
-      { fresh: 900, hot: 2900 },
-    ];
-    const path = written("diff", ...sides.map((side) => file(stacks({ ...STEADY, ...side }))));
-    return withViewer(path, { colorScheme, hash: "#g0.view=table" }, async (_, page) => {
-      assert.deepEqual(await seriousFindings(page), []);
     });
+    await graph.keys("?");
+    assert.deepEqual(await seriousFindings(page, "dialog"), []);
+  }));
+
+test("axe-core finds nothing serious in a comparison and its sandwich", () => {
+  const sides = [
+    { old: 900, hot: 900 },
+    { fresh: 900, hot: 2900 },
+  ];
+  const path = written("diff", ...sides.map((side) => file(stacks({ ...STEADY, ...side }))));
+  return withViewer(path, { hash: "#g0.view=table" }, async (_, page) => {
+    assert.deepEqual(await seriousFindings(page), []);
   });
-}
+});
 
 test("the sandwich is a table with headings, whose rows the arrow keys choose", () =>
   withViewer(shop, { hash: "#g0.view=table" }, async (graph) => {

@@ -7,8 +7,21 @@ import { assertAsTop, shopCapture, withViewer, written } from "../support/viewer
 
 after(closeBrowser);
 
-const TABLE = { hash: "#g0.view=table" };
 const ORDERS = sample("orders/before");
+
+/** Opens a report on its sandwich. The figures are read from the markup, so little is painted. */
+const withTable = (args, body) =>
+  withViewer(
+    written("report", ...args),
+    { viewport: { width: 800, height: 400 } },
+    async (graph, page) => {
+      await page.addStyleTag({
+        content: ".v-sandwich, main > :not(#flamegraph) { display: none }",
+      });
+      await graph.keys("/", "Escape", "2");
+      await body(graph);
+    },
+  );
 
 const profiles = readdirSync(sample(""), { recursive: true })
   .map(sample)
@@ -16,11 +29,11 @@ const profiles = readdirSync(sample(""), { recursive: true })
 
 for (const path of profiles) {
   test(`figures equal top's for ${path.slice(sample("").length)}`, () =>
-    withViewer(written("report", path), TABLE, (graph) => assertAsTop(graph, path)));
+    withTable([path], (graph) => assertAsTop(graph, path)));
 }
 
 test("figures equal top's for pooled runs, one run, idle samples and a range of time", () =>
-  withViewer(written("report", ORDERS), TABLE, async (graph) => {
+  withTable([ORDERS], async (graph) => {
     await assertAsTop(graph, ORDERS);
     await graph.check("Layout", "Fold recursion");
     await assertAsTop(graph, ORDERS);
@@ -38,7 +51,7 @@ test("figures equal top's for pooled runs, one run, idle samples and a range of 
 
 test("figures equal top's for a thread, a label, a metric and hidden libraries", () => {
   const shop = shopCapture();
-  return withViewer(written("report", shop), TABLE, async (graph) => {
+  return withTable([shop], async (graph) => {
     await graph.check("Filter", "Hide library code");
     await assertAsTop(graph, shop, "--hide", "libc");
     await graph.press("Library code hidden: remove");
@@ -55,7 +68,7 @@ test("figures equal top's for a thread, a label, a metric and hidden libraries",
 test("the command line's filters start in force, and can be lifted", () => {
   const patterns = ["--focus", "server", "--ignore", "serialize", "--hide", "node:"];
   const slices = ["--since", "500ms", "--keep-idle"];
-  return withViewer(written("report", ORDERS, ...patterns, ...slices), TABLE, async (graph) => {
+  return withTable([ORDERS, ...patterns, ...slices], async (graph) => {
     await assertAsTop(graph, ORDERS, ...patterns, ...slices);
     await graph.root.getByRole("button", { name: "--focus server" }).click();
     await assertAsTop(graph, ORDERS, ...slices);

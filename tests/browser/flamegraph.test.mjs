@@ -43,6 +43,7 @@ test("dragging pans, and the wheel magnifies only with Ctrl", () =>
     await graph.frame("visit").hover();
     await page.keyboard.down("Control");
     for (let turn = 0; turn < 2; turn++) await page.mouse.wheel(0, -100);
+    await page.keyboard.up("Control");
     await graph.frame("batch").waitFor({ state: "detached" });
     assert.equal((await graph.rows())[2], "serve");
   }));
@@ -159,7 +160,7 @@ test("the sandwich sorts, filters, and shows callers and callees", () =>
     await graph.press("Show in the graph");
     assert.match(await graph.text(".v-selection"), /^serve /);
     await graph.press("Open sandwich");
-    assert.match(await graph.text("tr[aria-current]"), /^serve /);
+    assert.match(await graph.text(".v-head:visible"), /^serve /);
   }));
 
 test("the sandwich lists a function's hottest lines", () => {

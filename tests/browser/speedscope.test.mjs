@@ -14,7 +14,7 @@ after(closeBrowser);
 async function throughSpeedscope(input, to, name) {
   const path = join(folder(), name);
   ok(["convert", input, "--to", to, "-o", path]);
-  const { page, errors } = await openPage(APP);
+  const { page, errors } = await openPage(APP, { viewport: { width: 640, height: 240 } });
   try {
     await page.setInputFiles("input[type=file]", path);
     await page.getByText("Left Heavy").waitFor();

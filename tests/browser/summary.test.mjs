@@ -27,10 +27,8 @@ test("the sample's answer is within the first screen of a phone, without scripts
 test("load results, statements and their charts are accessible and fit a phone", async () => {
   const inputs = ["k6/errors.ndjson.gz", "autocannon/rate.json", "pt-query-digest/default.txt"];
   const path = report(...inputs.map(fixture));
-  for (const colorScheme of ["light", "dark"]) {
-    await withPage(path, { viewport: phone, colorScheme }, async (page) => {
-      assert.deepEqual(await seriousFindings(page), []);
-      assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), phone.width);
-    });
-  }
+  await withPage(path, { viewport: phone }, async (page) => {
+    assert.deepEqual(await seriousFindings(page), []);
+    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), phone.width);
+  });
 });

@@ -16,13 +16,31 @@ function findChromium() {
   return found;
 }
 
+const DESKTOP = { viewport: { width: 1280, height: 900 } };
+
+/** Chromium's own pages and spare processes, which would take a third of the tests' time. */
+const UNUSED = [
+  "WebUIOmniboxPopup",
+  "WebUIOmniboxAimPopup",
+  "WebUIOmniboxFullPopup",
+  "InitialWebUI",
+  "WebUIReloadButton",
+  "SpareRendererForSitePerProcess",
+  "RenderDocument",
+  "PaintHolding",
+  "Translate",
+  "OptimizationHints",
+  "MediaRouter",
+];
+
 let launched;
+const spareTabs = new Map();
 
 /** The one browser of this process. Test files end it with `after(closeBrowser)`. */
 export function browser() {
   launched ??= chromium.launch({
     executablePath: findChromium(),
-    args: ["--disable-gpu", "--disable-quic", "--disable-sync"],
+    args: ["--disable-gpu", "--disable-quic", "--disable-sync", `--disable-features=${UNUSED}`],
   });
   return launched;
 }
@@ -30,66 +48,104 @@ export function browser() {
 export async function closeBrowser() {
   const closing = launched;
   launched = undefined;
+  spareTabs.clear();
   await (await closing)?.close();
 }
 
-/**
- * Opens `path` from file:// and gives { page, errors, requests, close }. `errors` collects console
- * errors, exceptions and dialogs; `requests`, every address asked for but the file itself. `close`
- * asserts that both are empty. `hash` is the fragment and `initScript` runs before the page's own
- * scripts; the other options are those of a Playwright context, such as `colorScheme`, `viewport`
- * and `javaScriptEnabled`.
- */
-export async function openPage(path, { hash = "", initScript, ...options } = {}) {
-  const settings = { viewport: { width: 1280, height: 900 }, offline: true, ...options };
-  const context = await (await browser()).newContext(settings);
+/** A tab, with the errors and requests of the page that it shows. */
+async function newTab({ initScript, ...options }) {
+  const context = await (await browser()).newContext({ ...DESKTOP, offline: true, ...options });
   if (initScript) await context.addInitScript(initScript);
   const page = await context.newPage();
-  page.setDefaultTimeout(120_000);
-  const address = pathToFileURL(path).href;
-  const errors = [];
-  const requests = [];
-  page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
-  page.on("pageerror", (error) => errors.push(error.stack ?? String(error)));
+  const tab = { page, errors: [], requests: [], address: "" };
+  page.setDefaultTimeout(60_000);
+  page.on("console", (message) => message.type() === "error" && tab.errors.push(message.text()));
+  page.on("pageerror", (error) => tab.errors.push(error.stack ?? String(error)));
   page.on("dialog", (dialog) => {
-    errors.push(`a dialog opened: ${dialog.message()}`);
+    tab.errors.push(`a dialog opened: ${dialog.message()}`);
     dialog.dismiss();
   });
   page.on("request", (request) => {
     const url = request.url().split("#")[0];
-    if (url !== address && !/^(data|blob):/.test(url)) requests.push(url);
+    if (url !== tab.address && !/^(data|blob):/.test(url)) tab.requests.push(url);
   });
-  await page.goto(address + hash);
+  return tab;
+}
+
+let visits = 0;
+
+/** The query makes each visit a fresh load, even of the file that the tab already shows. */
+async function visit(tab, path, hash) {
+  tab.address = `${pathToFileURL(path).href}?${visits++}`;
+  await tab.page.goto(tab.address + hash);
+}
+
+function assertQuiet({ errors, requests }) {
+  assert.deepEqual({ errors, requests }, { errors: [], requests: [] });
+}
+
+/**
+ * Opens `path` from file:// in a new tab and gives { page, errors, requests, close }. `errors`
+ * collects console errors, exceptions and dialogs; `requests`, every address asked for but the file
+ * itself. `close` asserts that both are empty. `hash` is the fragment and `initScript` runs before
+ * the page's own scripts; the other options are those of a Playwright context, such as
+ * `colorScheme`, `viewport` and `javaScriptEnabled`.
+ */
+export async function openPage(path, { hash = "", ...options } = {}) {
+  const tab = await newTab(options);
+  await visit(tab, path, hash);
   const close = async () => {
-    await context.close();
-    assert.deepEqual({ errors, requests }, { errors: [], requests: [] });
+    await tab.page.context().close();
+    assertQuiet(tab);
   };
-  return { page, errors, requests, close };
+  return { ...tab, close };
 }
 
-/** Runs `body(page)` on a page that must log no error and make no request. */
+/**
+ * Runs `body(page)` on a page that must log no error and make no request. Options are openPage's.
+ * A new tab costs more than most tests, so one that passed is used again.
+ */
 export async function withPage(path, options, body) {
-  const { page, errors, close } = await openPage(path, options);
+  const { hash = "", colorScheme = "light", viewport = DESKTOP.viewport, ...lasting } = options;
+  const key = JSON.stringify(lasting, (_, value) =>
+    value instanceof Function ? `${value}` : value,
+  );
+  const tab = spareTabs.get(key) ?? (await newTab(lasting));
+  spareTabs.delete(key);
   try {
-    await body(page);
+    await tab.page.emulateMedia({ colorScheme, media: null });
+    await tab.page.setViewportSize(viewport);
+    await visit(tab, path, hash);
+    await body(tab.page);
+    // The answer comes after whatever the page has logged.
+    await tab.page.title();
+    assertQuiet(tab);
   } catch (error) {
-    await page.context().close();
-    throw errors.length ? new Error(errors.join("\n"), { cause: error }) : error;
+    await tab.page.context().close();
+    throw tab.errors.length ? new Error(tab.errors.join("\n"), { cause: error }) : error;
   }
-  await close();
+  spareTabs.set(key, tab);
 }
 
-/** What axe-core finds serious or critical within `part` as it stands, one line for each element. */
+/**
+ * What axe-core finds serious or critical within `part` as it stands, one line for each element.
+ * Every rule runs in light colours, and those about colour again in dark.
+ */
 export async function seriousFindings(page, part = "html") {
   if (!(await page.evaluate(() => "axe" in window))) {
     const path = createRequire(import.meta.url).resolve("axe-core/axe.min.js");
     await page.evaluate(readFileSync(path, "utf8"));
   }
-  const { violations } = await page.evaluate(
-    (selector) => window.axe.run(selector, { resultTypes: ["violations"] }),
-    part,
-  );
-  return violations
+  const run = async (colorScheme, options) => {
+    await page.emulateMedia({ colorScheme });
+    const settings = { resultTypes: ["violations"], ...options };
+    return page.evaluate(
+      async (given) => (await window.axe.run(...given)).violations,
+      [part, settings],
+    );
+  };
+  const inDark = await run("dark", { runOnly: ["color-contrast", "link-in-text-block"] });
+  return [...inDark, ...(await run("light"))]
     .filter((violation) => ["serious", "critical"].includes(violation.impact))
     .flatMap(({ id, nodes }) =>
       nodes.map((node) => `${id}: ${node.target} ${node.failureSummary}`),

@@ -155,7 +155,6 @@ export async function assertAsTop(graph, ...args) {
 /** Runs `body(graph, page)` once the viewer has started; `graph` drives the first one. */
 export function withViewer(path, options, body) {
   return withPage(path, options, async (page) => {
-    page.setDefaultTimeout(30_000);
     await page.waitForSelector("html[data-viewer]", { state: "attached" });
     await body(new GraphDriver(page), page);
   });
