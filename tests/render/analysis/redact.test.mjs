@@ -1,10 +1,22 @@
 // Every planted secret holds "hush", so one search finds any that gets out.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { inflateSync } from "node:zlib";
-import { artifact, file, folder, json, ok, refused, run, sample } from "../../support/cli.mjs";
+import { gunzipSync, inflateSync } from "node:zlib";
+import {
+  artifact,
+  file,
+  fixture,
+  folder,
+  json,
+  ok,
+  refused,
+  run,
+  sample,
+} from "../../support/cli.mjs";
+import { fixtureText } from "../../support/load.mjs";
+import { pprof } from "../../support/profiles.mjs";
 
 const SECRET = /hush/i;
 
@@ -101,10 +113,95 @@ test("no secret reaches a report or its data, and citations still resolve", () =
   assert.match(text, /email = \?/);
 });
 
-test("no secret reaches a comparison's page or Markdown", () => {
-  for (const name of ["diff.html", "diff.md"]) ok(["diff", "prof", "prof", "-o", name], { cwd });
-  assertClean(pageText(join(cwd, "diff.html")) + readFileSync(join(cwd, "diff.md"), "utf8"));
+test("no secret reaches any form of a comparison in which the secret rows change", () => {
+  const changed = folder({
+    ...PLANTED,
+    "prof/evidence.ini": PLANTED["prof/evidence.ini"].replace("dump.sql", "other.sql"),
+    "prof/cpu.folded": PLANTED["prof/cpu.folded"].replace(" 300", " 9000"),
+    "prof/slow.log": PLANTED["prof/slow.log"].repeat(30),
+  });
+  const sides = ["diff", "prof", join(changed, "prof")];
+  const printed = ["html", "md", "svg", "json"].map((kind) => {
+    const terminal = ok([...sides, "-o", `diff.${kind}`], { cwd });
+    const path = join(cwd, `diff.${kind}`);
+    const text = kind === "html" ? pageText(path) : readFileSync(path, "utf8");
+    assert.match(text, /USER|REDACTED/, kind);
+    return terminal + text;
+  });
+  assertClean(printed.join(""));
 });
+
+test("no secret reaches a draft of a comparison, a check's messages or an extracted write-up", () => {
+  const wrong = folder({
+    ...PLANTED,
+    "notes.md": WRITEUP.replace("[1]", "[7]") + '[1](prof/#calls "no")',
+  });
+  const checked = run(["check", "notes.md", "--json"], { cwd: wrong });
+  assert.equal(checked.status, 1);
+  ok(["report", "notes.md", "-o", "packed.html"], { cwd });
+  const unpacked = join(folder(), "out");
+  ok(["extract", "packed.html", "-o", unpacked], { cwd });
+  const extracted = readdirSync(unpacked, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map((entry) => readFileSync(join(entry.parentPath ?? entry.path, entry.name), "utf8"));
+  assert.match(extracted.join(""), /PGPASSWORD=REDACTED/);
+  assertClean(checked.stdout + extracted + ok(["draft", "prof", "--before", "prof"], { cwd }));
+});
+
+const inflated = (path) => gunzipSync(readFileSync(fixture(path))).toString("latin1");
+const withSecretUrls = (text) =>
+  text.replace(/http:\/\/([\w.:/]+)/g, "http://ann:hush@$1?access_token=hush");
+const withSecretLiterals = (text) => text.replace(/(WHERE) /g, "$1 pin = 'hush' AND ");
+
+/** Where each tool itself puts secrets. */
+const IN_CAPTURES = {
+  "a JFR recording's arguments and environment": () =>
+    Buffer.from(inflated("jfr/jdk17.jfr.gz").replaceAll("hunter2", "hush123"), "latin1"),
+  "jfr print's": () => inflated("jfr-print/jdk17.json.gz").replaceAll("hunter2", "hush"),
+  "perf's command line": () =>
+    fixtureText("perf/header-and-uneven-periods.txt").replace(
+      "-- ranker",
+      "-- env API_KEY=hush /home/hush/ranker --password hush",
+    ),
+  "pprof's labels and comments": () =>
+    pprof(
+      ["cpu/nanoseconds"],
+      [
+        [
+          "main",
+          [5],
+          [
+            ["session_id", "hush1"],
+            ["url", "/a?token=hush"],
+          ],
+        ],
+      ],
+      (string) => [[13, string("DB_PASSWORD=hush /home/hush/app")]],
+    ),
+  "a V8 profile's scripts": () =>
+    fixtureText("cpuprofile/node.cpuprofile").replaceAll("file:///", "file:///home/hush/"),
+  "wrk's URL": () => withSecretUrls(fixtureText("wrk/errors.txt")),
+  "hey's errors": () => withSecretUrls(fixtureText("hey/errors.txt")),
+  "autocannon's URL": () => withSecretUrls(fixtureText("autocannon/rate.json")),
+  "k6's tags": () => withSecretUrls(fixtureText("k6/points.ndjson")),
+  "k6's handleSummary": () =>
+    JSON.stringify({ ...JSON.parse(fixtureText("k6/errors.handle.json")), setup_data: "hush" }),
+  "PostgreSQL's statements and parameters": () =>
+    withSecretLiterals(fixtureText("postgres-log/stderr.log")).replaceAll("$1 = '", "$1 = 'hush"),
+  "pg_stat_statements' utility statements": () =>
+    "calls,total_time,query\n1,1,ALTER ROLE a PASSWORD 'hush'\n1,1,DO $$ hush $$\n",
+  "pt-query-digest's examples": () => withSecretLiterals(fixtureText("pt-query-digest/whole.json")),
+};
+
+for (const [place, make] of Object.entries(IN_CAPTURES)) {
+  test(`no secret in ${place} reaches a report or its data`, () => {
+    const capture = make();
+    assert.match(capture.toString(), SECRET);
+    const path = file(capture);
+    ok(["report", path, "-o", `${path}.html`]);
+    assertClean(pageText(`${path}.html`));
+  });
+}
 
 test("--no-redact keeps the secrets, and reading that report removes them", () => {
   ok(["report", "prof", "--no-redact", "-o", "open.html"], { cwd });
