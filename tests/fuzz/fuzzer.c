@@ -16,12 +16,25 @@ static const char *target(void)
     return name ? name : "detect";
 }
 
+/* libFuzzer keeps mostly inputs that fail in new ways. Mutating some that were accepted keeps it at
+ * work on what lies past the parser. */
+static Buf accepted[64];
+static size_t accepted_count;
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    if (fuzz_target_run(target(), (Str){(const char *)data, size}, EFFORT_ONE_COMMAND))
-        return 0;
-    fprintf(stderr, "no fuzz target is called %s\n", target());
-    exit(2);
+    Str input = {(const char *)data, size};
+    FuzzOutcome outcome = fuzz_target_run(target(), input, EFFORT_ONE_COMMAND);
+    if (outcome == FUZZ_NO_SUCH_TARGET) {
+        printf("no fuzz target is called %s\n", target());
+        exit(2);
+    }
+    if (outcome == FUZZ_ACCEPTED) {
+        Buf *slot = &accepted[accepted_count++ % COUNT_OF(accepted)];
+        slot->len = 0;
+        buf_add(slot, input);
+    }
+    return 0;
 }
 
 static size_t random_below(uint64_t *state, size_t end)
@@ -147,7 +160,10 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned
 {
     uint64_t state = (uint64_t)seed << 32;
     Buf bytes = {0};
-    buf_add(&bytes, (Str){(const char *)data, size});
+    const Buf *other = &accepted[random_below(&state, MIN(accepted_count, COUNT_OF(accepted)))];
+    buf_add(&bytes, other->len > 0 && random_below(&state, 3) == 0
+                        ? buf_str(other)
+                        : (Str){(const char *)data, size});
     if (strcmp(target(), "data-block") != 0 || random_below(&state, 50) == 0 ||
         !mutate_block(&bytes, &state))
         mutate(&bytes, room, &state);

@@ -16,7 +16,9 @@ TEST(inputs_that_once_broke_a_fuzz_target_pass_every_command)
         print_message("%s\n", path);
         assert_true(read_file_bytes(path, SIZE_MAX, &input, &err));
         *strrchr(path, '/') = '\0';
-        assert_true(fuzz_target_run(strrchr(path, '/') + 1, buf_str(&input), EFFORT_EVERY_COMMAND));
+        assert_int_not_equal(
+            fuzz_target_run(strrchr(path, '/') + 1, buf_str(&input), EFFORT_EVERY_COMMAND),
+            FUZZ_NO_SUCH_TARGET);
         vec_free(&input);
     }
     globfree(&found);

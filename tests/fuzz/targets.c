@@ -54,14 +54,16 @@ static const char *const on_reports[] = {
     NULL,
 };
 
-static void run_commands(const char *const *lines, Subject subject, Str input, Effort effort)
+static bool run_commands(const char *const *lines, Subject subject, Str input, Effort effort)
 {
     size_t count = 0;
     while (lines[count])
         count++;
+    bool is_accepted = false;
     for (size_t i = 0; i < count; i++)
         if (effort == EFFORT_EVERY_COMMAND || i == hash_str(input) % count)
-            workspace_run(lines[i], subject);
+            is_accepted |= workspace_run(lines[i], subject);
+    return is_accepted;
 }
 
 /* Most inputs end here, at a hundredth of the cost of a command. */
@@ -80,19 +82,24 @@ static bool is_capture(Str bytes, const Reader *reader)
     return outcome == CAPTURE_READ;
 }
 
-static void run_capture(const Reader *reader, Str input, Effort effort)
+static bool run_capture(const Reader *reader, Str input, Effort effort)
 {
     bool is_chosen = effort == EFFORT_EVERY_COMMAND || hash_str(input) >> 62 == 0;
-    if (!is_capture(input, reader) || !is_chosen)
-        return;
-    workspace_put("/capture", input);
-    run_commands(on_captures, (Subject){"/capture", reader ? reader->name : NULL}, input, effort);
+    if (!is_capture(input, reader))
+        return false;
+    if (is_chosen) {
+        workspace_put("/capture", input);
+        run_commands(on_captures, (Subject){"/capture", reader ? reader->name : NULL}, input,
+                     effort);
+    }
+    return true;
 }
 
-static void run_data_block(Str input, Effort effort)
+static bool run_data_block(Str input, Effort effort)
 {
     Block block = {0};
-    if (block_unpack(&block, input)) {
+    bool is_accepted = block_unpack(&block, input);
+    if (is_accepted) {
         Buf page = {0};
         buf_printf(&page,
                    REPORT_MARK "0\"><script type=\"application/octet-stream\" id=\"" BLOCK_ELEMENT
@@ -101,13 +108,19 @@ static void run_data_block(Str input, Effort effort)
         block_encode(&block, &page);
         buf_add(&page, STR("</script>"));
         workspace_put("/saved.html", buf_str(&page));
-        run_commands(on_reports, (Subject){"/saved.html", NULL}, input, effort);
+        is_accepted = run_commands(on_reports, (Subject){"/saved.html", NULL}, input, effort);
         vec_free(&page);
     }
     block_free(&block);
+    return is_accepted;
 }
 
-bool fuzz_target_run(const char *target, Str input, Effort effort)
+static FuzzOutcome outcome_of(bool is_accepted)
+{
+    return is_accepted ? FUZZ_ACCEPTED : FUZZ_REFUSED;
+}
+
+FuzzOutcome fuzz_target_run(const char *target, Str input, Effort effort)
 {
     static const char *const on_pages[] = {"verify $", NULL};
     static const struct {
@@ -121,16 +134,14 @@ bool fuzz_target_run(const char *target, Str input, Effort effort)
     for (size_t i = 0; i < COUNT_OF(files); i++) {
         if (strcmp(target, files[i].name) == 0) {
             workspace_put(files[i].path, input);
-            run_commands(files[i].commands, (Subject){files[i].path, NULL}, input, effort);
-            return true;
+            return outcome_of(
+                run_commands(files[i].commands, (Subject){files[i].path, NULL}, input, effort));
         }
     }
     const Reader *reader = reader_named(str_of(target));
     if (reader || strcmp(target, "detect") == 0)
-        run_capture(reader, input, effort);
-    else if (strcmp(target, "data-block") == 0)
-        run_data_block(input, effort);
-    else
-        return false;
-    return true;
+        return outcome_of(run_capture(reader, input, effort));
+    if (strcmp(target, "data-block") == 0)
+        return outcome_of(run_data_block(input, effort));
+    return FUZZ_NO_SUCH_TARGET;
 }

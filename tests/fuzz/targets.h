@@ -20,6 +20,8 @@ typedef enum {
     EFFORT_EVERY_COMMAND,
 } Effort;
 
-/* False if there is no such target. Aborts when a command breaks a rule that holds for any input:
+typedef enum { FUZZ_NO_SUCH_TARGET, FUZZ_REFUSED, FUZZ_ACCEPTED } FuzzOutcome;
+
+/* Aborts when a command breaks a rule that holds for any input:
  * a failure has a cause, text is clean UTF-8, JSON parses, and a new report verifies. */
-bool fuzz_target_run(const char *target, Str input, Effort effort);
+FuzzOutcome fuzz_target_run(const char *target, Str input, Effort effort);

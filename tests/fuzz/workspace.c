@@ -171,15 +171,17 @@ static Status run(const char *line, Subject subject, Buf *printed)
     return status;
 }
 
-void workspace_run(const char *line, Subject subject)
+bool workspace_run(const char *line, Subject subject)
 {
     Buf printed = {0};
     prepare();
-    if (run(line, subject, &printed) == STATUS_DONE && str_starts(str_of(line), "report")) {
+    Status status = run(line, subject, &printed);
+    if (status == STATUS_DONE && str_starts(str_of(line), "report")) {
         put("/new.html", buf_str(&printed));
         printed.len = 0;
         if (run("verify $", (Subject){"/new.html", NULL}, &printed) != STATUS_DONE)
             broken_rule("a new report verifies", buf_str(&printed));
     }
     vec_free(&printed);
+    return status != STATUS_ERROR;
 }

@@ -14,7 +14,8 @@ typedef struct {
 
 void workspace_put(const char *path, Str bytes);
 
-/* Runs a command line, whose words are separated by spaces, and checks what it printed. */
-void workspace_run(const char *line, Subject subject);
+/* Runs a command line, whose words are separated by spaces, and checks what it printed. False
+ * if it refused its input. */
+bool workspace_run(const char *line, Subject subject);
 
 _Noreturn void broken_rule(const char *rule, Str output);
