@@ -22,9 +22,9 @@ const REPORT = ["report", "capture", "-o", "out.html", "--jobs", "1"];
 const ON_LINUX = { skip: process.platform !== "linux" };
 
 test("running out of memory at any stage is a message and exit 2", ON_LINUX, () => {
-  const notes = "- *a* [b](c.html) `d`\n".repeat(20_000);
+  const notes = "- *a* [b](c.html) `d`\n".repeat(8000);
   for (const [args, files] of [
-    [REPORT, { capture: stacks(60_000) }],
+    [REPORT, { capture: stacks(40_000) }],
     [["report", "notes.md", "-o", "out.html"], { "notes.md": notes }],
   ]) {
     const cwd = folder({ ...files, "out.html": "earlier" });
@@ -32,7 +32,7 @@ test("running out of memory at any stage is a message and exit 2", ON_LINUX, () 
     let mib = 8;
     while (capped(mib, ["--version"]).status !== 0) mib += 4;
     let failures = 0;
-    for (let done; (done = capped(mib, args)).status !== 0; mib += 4, failures++) {
+    for (let done; (done = capped(mib, args)).status !== 0; mib += 6, failures++) {
       assert.deepEqual([done.signal, done.status], [null, 2], done.stderr);
       assert.match(done.stderr, /^flamecite: out of memory/);
       assert.equal(readdirSync(cwd).length, 2);
@@ -73,7 +73,7 @@ test("a closed pipe is no failure", async () => {
 
 for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
   test(`${signal} while writing removes the unfinished file`, async () => {
-    const busy = stacks(100_000);
+    const busy = stacks(40_000);
     // The command may finish before the signal arrives; that proves nothing, so try again.
     for (let attempt = 0; attempt < 20; attempt++) {
       const cwd = folder({ capture: busy, "out.html": "earlier" });

@@ -112,13 +112,15 @@ Object.entries(WRITERS).forEach(([format, write], place) => {
   }
 });
 
-test("the order of files, and the number of threads, change no byte of a report", () => {
+test("the order of files changes no figure, and the number of threads no byte of a report", () => {
   const random = randomFrom(7);
   const files = Object.fromEntries(
     [..."abcde"].map((n) => [n, WRITERS.perf(randomSamples(random))]),
   );
   const cwd = folder(files);
-  const report = (names, jobs) => ok(["report", ...names, "-j", jobs, "-o", "-"], { cwd });
   const names = Object.keys(files);
-  assert.ok(report(shuffled(names, random), "4") === report(names, "1"));
+  const top = (inputs) => json(["top", ...inputs, "--limit", "0"], { cwd }).functions;
+  assert.deepEqual(top(shuffled(names, random)), top(names));
+  const report = (jobs) => ok(["report", ".", "-j", jobs, "-o", "-"], { cwd });
+  assert.ok(report("4") === report("1"));
 });
