@@ -304,7 +304,8 @@ export class Graph {
     this.controls.update(state);
     this.writeWords();
     const active = document.activeElement;
-    if (hadFocus && (!element.contains(active) || active?.closest("[hidden]"))) this.focus();
+    const isAdrift = active === element || !element.contains(active) || active?.closest("[hidden]");
+    if (hadFocus && isAdrift) this.focus();
   }
 
   writeWords() {

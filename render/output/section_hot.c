@@ -197,7 +197,8 @@ static void write_sandwiches(Hot *hot)
     out_html(
         out,
         "<h3>Sandwiches</h3>\n<p class=\"aside\">Each function fills the width, with its nearest "
-        "callers above and callees below. A recursive call counts once.</p>\n");
+        "callers above and callees below; minor ones are left blank. A recursive call counts "
+        "once.</p>\n");
     for (size_t i = 0; i < hot->sandwiched.len; i++) {
         uint32_t function = hot->sandwiched.at[i];
         const FunctionCost *cost = &view->functions[function];

@@ -134,6 +134,8 @@ test("the keyboard alone selects, zooms, changes the view and opens the help", (
     assert.match(await page.getByRole("dialog").innerText(), /Fold recursion/);
     await graph.keys("Escape", "2");
     assert.ok(await graph.find(".v-table").isVisible());
+    await graph.keys("1", "End");
+    assert.match(await graph.text(".v-voice"), /^main /);
   }));
 
 test("the sandwich sorts, filters, and shows callers and callees", () =>
