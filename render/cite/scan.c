@@ -11,11 +11,13 @@ typedef enum {
     BEFORE_NOUN,
     BEFORE_DURATION,
     BEFORE_STATUS,
+    BEFORE_KIND,
     BEFORE_RANGE,
     AFTER_ANY,
     AFTER_SHARE,
     AFTER_RATIO,
-    STATUS_CODE,
+    STATUS_PLURAL,
+    STATUS_REQUESTS,
     IN_PHRASES,
     IN_WORDS,
     MEASURE_HEADING,
@@ -27,6 +29,8 @@ typedef enum {
     "(?:two|three|four|five|six|seven|eight|nine|ten|twelve|fifteen|twenty|thirty|forty|" \
     "fifty|sixty|seventy|eighty|ninety|hundred)"
 
+#define STATUS "20[0-46]|30[12478]|40[0-589]|41[0-35]|42[29]|499|50[0-4]"
+
 /* One that no unit, word or range goes on from. */
 #define BARE_NUMBER "\\d++(?:[.,]\\d++)*+(?![\\w%:/-]| (?!now|and|or|is|on|at|in|for|p\\d)\\w)"
 
@@ -37,19 +41,22 @@ static const char *const cues[CUE_COUNT] = {
     [BEFORE_ANY] = "(?:(?:^|[\\s(])(?:\\.{0,2}/|--?[a-z])\\S*|://\\S*|[#$€£@%_\\\\^])$",
     /* The number names something, and the noun after it only happens to be there. */
     [BEFORE_NOUN] =
-        "(?i)(?:\\b(?:top|first|last|next|port|version|step|phase|run|line|item|table|figure|"
+        "(?i)(?:\\b(?:top|first|last|next|port|version|step|phase|line|item|table|figure|"
         "section|option|ticket|issue|pr|tier|layer|level|worker|thread|shard|https?|status|code|"
         "tls|oauth|node|node\\.js|java|jdk|python|ruby|rails|django|go|php|\\.net|postgres|"
         "postgresql|pg|mysql|mariadb|redis|hibernate|prisma|kafka|mongo(?:db)?|spring|boot|"
-        "laravel|express|react|grpc|rfc|sprint|week|stage|q[1-4]|"
+        "release|chrome|firefox|safari|laravel|express|react|grpc|rfc|sprint|week|stage|q[1-4]|"
         "jan(?:uary)?|feb(?:ruary)?|march|april|may|june|july|aug(?:ust)?|sep(?:tember)?|"
         "oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\\s|\\bn\\s?\\+\\s?|[a-z][-/]|"
-        "\\.[a-z]+:|\\d:|\\d-\\d\\d-)$",
+        "(?:^|[.,;:(]\\s?|\\b(?:in|of|for|from|during|on)\\s)run\\s|\\.[a-z]+:|\\d:|\\d-\\d\\d-)$",
     [BEFORE_DURATION] = "(?i)(?:\\b(?:took|takes?|taking|last(?:s|ed)|for|after|within|every|in|"
                         "about|over|under|is|was|to|from|(?:timeout|duration|ttl)(?: of)?)\\s|"
                         "[~≈<>=]\\s?)$",
     [BEFORE_STATUS] = "(?i)\\b(?:https?|status|codes?|return(?:s|ed|ing)?)\\s"
                       "(?:\\d{3}s?(?:,| and| or| to)\\s)*$",
+    /* What makes "404 requests" a kind of request. "Of the 404 requests" counts them. */
+    [BEFORE_KIND] = "(?i)\\b(?:(?<!of )(?:the|these|those)|any|some|many|no|"
+                    "(?:[1-5]xx|" STATUS ")(?:,|,? and|,? or))\\s$",
     [BEFORE_RANGE] = "(?<![\\w.,:-])\\d[\\d,.]*(?:\\s?[-–—]\\s?)$",
     /* A file's name, a region or a point in time. */
     [AFTER_ANY] = "^(?:\\.[a-z]{2}|-(?:east|west|central)|\\s(?:ago|earlier today)\\b)",
@@ -58,7 +65,9 @@ static const char *const cues[CUE_COUNT] = {
     [AFTER_RATIO] =
         "(?i)^(?:\\s?\\d|\\s(?:(?!p\\d)[a-z]+\\d|v?cpus?\\b|cores?\\b|nodes?\\b|"
         "replicas?\\b|pods?\\b|instances?\\b|workers?\\b|xeon|epyc|icons?\\b|images?\\b))",
-    [STATUS_CODE] = "^(?:20[0-46]|30[12478]|40[0-589]|41[0-35]|42[29]|499|50[0-4])s$",
+    [STATUS_PLURAL] = "^(?:" STATUS ")s$",
+    /* A round number is more often a count. */
+    [STATUS_REQUESTS] = "^(?!.00)(?:" STATUS ") (?:request|call)s?$",
     /* Measurements whose unit is not a word right after the number. Each is what follows \K. */
     [IN_PHRASES] =
         "(?i)\\b(?:p\\d{2,3}(?:\\.\\d+)?(?: latency)?(?: is| was| of| hit| reached|:| ?=) ?|"
@@ -131,7 +140,7 @@ static bool is_plural(Scanner *scanner, const Quantity *quantity, Str written, S
         return false;
     if (shows(scanner, BEFORE_STATUS, before))
         return true;
-    return shows(scanner, STATUS_CODE, written) && !shows(scanner, BEFORE_DURATION, before);
+    return shows(scanner, STATUS_PLURAL, written) && !shows(scanner, BEFORE_DURATION, before);
 }
 
 static bool is_measurement(Scanner *scanner, Str text, const Quantity *quantity)
@@ -146,6 +155,7 @@ static bool is_measurement(Scanner *scanner, Str text, const Quantity *quantity)
     if (quantity->unit.is_noun) {
         Str last = str_take_last_word(&(Str){before.ptr, before.len});
         return !shows(scanner, BEFORE_NOUN, before) &&
+               !(shows(scanner, STATUS_REQUESTS, written) && shows(scanner, BEFORE_KIND, before)) &&
                !(is_year(quantity) && is_one_of(last, "in since until during"));
     }
     if (quantity->unit.dimension == AS_SHARE)

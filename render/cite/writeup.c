@@ -2,6 +2,7 @@
 
 #include <cmark-gfm-core-extensions.h>
 
+#include "base/buf.h"
 #include "base/limits.h"
 #include "base/number.h"
 #include "cite/cursor.h"
@@ -237,6 +238,37 @@ static bool flatten(WriteUp *writeup, cmark_node *root)
     return writeup->parts.len <= LIMIT_WRITEUP_PARTS;
 }
 
+/* The length of the YAML that site generators and note-takers put first, or 0. Without a key on
+ * its first line, the dashes are only a rule. */
+static size_t front_matter_len(Str source)
+{
+    Str rest = source;
+    if (!str_is(str_trim_right(str_take(&rest, '\n')), "---"))
+        return 0;
+    Str first = rest;
+    if (!str_ends(str_take_word(&first), ":") || is_space(rest.ptr[0]))
+        return 0;
+    while (rest.len > 0) {
+        Str line = str_trim_right(str_take(&rest, '\n'));
+        if (str_is(line, "---") || str_is(line, "..."))
+            return source.len - rest.len;
+    }
+    return 0;
+}
+
+/* Front matter becomes empty lines, so that what follows keeps its line numbers. */
+static cmark_node *parse_body(const WriteUp *writeup, Arena *tree)
+{
+    size_t skipped = front_matter_len(writeup->source);
+    Buf body = {0};
+    for (size_t line = writeup_line_at(writeup, skipped); line > 1; line--)
+        buf_add_char(&body, '\n');
+    buf_add(&body, str_from(writeup->source, skipped));
+    cmark_node *root = markdown_parse(buf_str(&body), tree);
+    vec_free(&body);
+    return root;
+}
+
 bool writeup_parse(WriteUp *writeup, Str source, const char *path, Error *err)
 {
     *writeup = (WriteUp){.source = source};
@@ -255,7 +287,7 @@ bool writeup_parse(WriteUp *writeup, Str source, const char *path, Error *err)
     }
 
     Arena tree = {0};
-    cmark_node *root = markdown_parse(source, &tree);
+    cmark_node *root = parse_body(writeup, &tree);
     bool fits = root && flatten(writeup, root);
     arena_free(&tree);
     if (!root)

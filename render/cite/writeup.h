@@ -60,7 +60,7 @@ typedef struct {
 } WriteUp;
 
 /* `source` has LF line ends and must outlive the WriteUp. Fails past LIMIT_WRITEUP_PARTS, and
- * when it is not text. Call writeup_free whatever the result. */
+ * when it is not text. YAML front matter yields no parts. Call writeup_free whatever the result. */
 bool writeup_parse(WriteUp *writeup, Str source, const char *path, Error *err);
 void writeup_free(WriteUp *writeup);
 
