@@ -83,6 +83,20 @@ static void place_fix(const Audit *audit, const Passage *passage, const Agreemen
     problem->fix_to = from + old.len;
 }
 
+/* Whether the claim states an amount that adds up over a run, and so grows with its length. */
+static bool states_total(const Claim *claim)
+{
+    const Target *target = &claim->target;
+    if (target->per.len > 0 || claim->fact->is_change || claim->dimension == AS_SHARE)
+        return false;
+    if (target->kind == TARGET_LOAD)
+        return target->load.kind == FACT_BYTES;
+    return target->kind == TARGET_SELF || target->kind == TARGET_TOTAL ||
+           target->kind == TARGET_SUM || target->kind == TARGET_REMAINDER ||
+           target->kind == TARGET_CALLS || target->kind == TARGET_TIME ||
+           target->kind == TARGET_ROWS;
+}
+
 static void compare_text(Audit *audit, Claim *claim, const Passage *passage)
 {
     if (str_trim(claim->text).len == 0) {
@@ -95,6 +109,10 @@ static void compare_text(Audit *audit, Claim *claim, const Passage *passage)
         object(audit, claim, "mismatch",
                arena_printf(&audit->arena, "the unit after the link does not fit the value, %.*s",
                             STR_ARG(claim->text)));
+    else if (states_total(claim) && written_says_each(claim->text, claim->around.following))
+        object(audit, claim, "mismatch",
+               STR("the link cites a total, not a figure for each request or call; reword it, or "
+                   "use &per=request, #per-call or #response-bytes"));
     else if (!agreement.agrees)
         place_fix(audit, passage, &agreement, object(audit, claim, "mismatch", agreement.why));
     else if (claim->touches_digit)

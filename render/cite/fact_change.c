@@ -11,7 +11,7 @@ static void set_relative(Fact *fact, double before, double after)
         fact->usual = AS_SHARE;
 }
 
-static void doubt(const Inquiry *inquiry, Str why)
+static void withhold(const Inquiry *inquiry, Str why, const char *remedy)
 {
     inquiry->fact->is_unconfirmed = true;
     if (inquiry->target->unconfirmed)
@@ -19,10 +19,15 @@ static void doubt(const Inquiry *inquiry, Str why)
     else
         fact_object(inquiry, "inside-noise",
                     say(inquiry,
-                        "diff would not confirm this change: %.*s. Add runs, or mark the claim "
+                        "diff would not confirm this change: %.*s. %s, or mark the claim "
                         "with &unconfirmed.",
-                        STR_ARG(why)),
+                        STR_ARG(why), remedy),
                     &inquiry->fact->files, true);
+}
+
+static void doubt(const Inquiry *inquiry, Str why)
+{
+    withhold(inquiry, why, "Add runs");
 }
 
 static void judge_cost(const Inquiry *inquiry, const CostChange *cost)
@@ -148,6 +153,17 @@ static bool errors_moved(const Inquiry *inquiry, const Group *before)
            (reverse && comparison_reason(reverse, "more-errors"));
 }
 
+/* Failures are often quick, so `diff` does not judge a latency that fell along with them. */
+static const Reason *failure_behind_gain(const Inquiry *inquiry)
+{
+    const Fact *fact = inquiry->fact;
+    if (inquiry->target->kind != TARGET_LOAD || !load_fact_is_latency(inquiry->target->load) ||
+        !fact->comparison || !(fact->as[AS_TIME] < 0))
+        return NULL;
+    const Reason *reason = comparison_reason(fact->comparison, "more-errors");
+    return reason ? reason : comparison_reason(fact->comparison, "smaller-responses");
+}
+
 static bool resolve_both(const Inquiry *inquiry, const Group *baseline, Fact *sides[SIDE_COUNT])
 {
     for (Side side = BEFORE; side < SIDE_COUNT; side++) {
@@ -184,11 +200,19 @@ static bool change_of_sides(const Inquiry *inquiry, const Group *baseline)
                                  ? statement_cost(inquiry, before, after)
                                  : NULL;
     fact->is_rewritten = !cost && !str_equal(before->subject, after->subject);
+    const Reason *failure = failure_behind_gain(inquiry);
     if (cost && !isnan(cost->before + cost->after)) {
         set_relative(fact, cost->before, cost->after);
         if (fact->comparison->queries.per_request)
             vec_push(&fact->details, STR("The relative change is that of the figure per request."));
         judge_cost(inquiry, cost);
+    } else if (failure) {
+        withhold(inquiry,
+                 say(inquiry,
+                     "a service that does less is often quicker, and the verdict is "
+                     "REGRESSION (%.*s)",
+                     STR_ARG(failure->code)),
+                 "Mend that and measure again");
     } else if (!fact->comparison || !errors_moved(inquiry, baseline)) {
         judge_runs(inquiry, before, after);
     }

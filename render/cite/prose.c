@@ -36,8 +36,11 @@ static void report_uncited(ProseReader *reader, const Measurement *found)
     }
 }
 
-static bool has_digit_at(Str text, size_t at)
+/* Whether a digit is at `at`, or at `beyond` with only a point or a comma between. */
+static bool has_digit_at(Str text, size_t at, size_t beyond)
 {
+    if (at < text.len && (text.ptr[at] == '.' || text.ptr[at] == ','))
+        at = beyond;
     return at < text.len && is_digit(text.ptr[at]);
 }
 
@@ -55,12 +58,13 @@ static void note_claim(ProseReader *reader, const PassagePiece *piece, Unit head
     Str preceding =
         str_from(str_head(text, piece->offset), piece->offset - MIN(piece->offset, UNIT_REACH));
     Str following = arena_copy(&audit->arena, str_head(str_from(text, end), UNIT_REACH));
-    vec_push(&audit->claims, (Claim){.part = opening,
-                                     .section = reader->section,
-                                     .around = {following, heading},
-                                     .preceding = arena_copy(&audit->arena, preceding),
-                                     .touches_digit = has_digit_at(text, piece->offset - 1) ||
-                                                      has_digit_at(text, end)});
+    vec_push(&audit->claims,
+             (Claim){.part = opening,
+                     .section = reader->section,
+                     .around = {following, heading},
+                     .preceding = arena_copy(&audit->arena, preceding),
+                     .touches_digit = has_digit_at(text, piece->offset - 1, piece->offset - 2) ||
+                                      has_digit_at(text, end, end + 1)});
 }
 
 static void read_block(ProseReader *reader, size_t opening)

@@ -38,7 +38,7 @@ static const UnitRow units[] = {
     {"x X × fold", {AS_RATIO, 1, false}},
     {"sample samples", {AS_SAMPLES, 1, true}},
     {"request requests req reqs query queries call calls statement statements selects roundtrips "
-     "trips",
+     "trips rows",
      {AS_COUNT, 1, true}},
 };
 
@@ -246,7 +246,7 @@ static void take_number(Str *rest, Quantity *quantity)
     quantity->size = digits / pow(10, quantity->places);
 }
 
-static double take_multiplier(Str *rest)
+double multiplier_take(Str *rest)
 {
     Str after = *rest, word = take_unit_word(&after);
     bool attached = word.ptr == rest->ptr;
@@ -257,6 +257,10 @@ static double take_multiplier(Str *rest)
         multiplier = 1e6;
     else if (is_one_of(word, "bn billion"))
         multiplier = 1e9;
+    else if (is_one_of(word, "hundred"))
+        multiplier = 100;
+    else if (is_one_of(word, "dozen"))
+        multiplier = 12;
     if (multiplier > 1)
         *rest = after;
     return multiplier;
@@ -313,7 +317,7 @@ bool quantity_find(Str text, size_t from, Quantity *quantity)
         take_number(&rest, quantity);
         take_smaller_units(&rest, quantity);
         quantity->digits_to = text.len - rest.len;
-        quantity->multiplier = take_multiplier(&rest);
+        quantity->multiplier = multiplier_take(&rest);
         quantity->unit = unit_take(&rest);
         quantity->to = text.len - rest.len;
         bool runs_on = rest.len > 0 && (is_word_byte(rest.ptr[0]) || starts_fraction(rest));

@@ -27,6 +27,9 @@ typedef struct {
  * ordinal, with its unit if it has one. */
 bool quantity_find(Str text, size_t from, Quantity *quantity);
 
+/* Removes "k", "million" or the like from the start of `rest`, and gives its value; else 1. */
+double multiplier_take(Str *rest);
+
 /* Removes a unit, and the space before it, from the start of `rest`. `scale` is 0 if none is there.
  */
 Unit unit_take(Str *rest);

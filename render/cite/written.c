@@ -15,6 +15,12 @@ static const char upwards[] = "more higher larger bigger longer greater up rose 
                               "growth increase increased above extra";
 static const char gains[] = "faster quicker better improvement improved speedup speed";
 static const char losses[] = "slower worse regression regressed slowdown";
+static const char sizes[] =
+    "half halved third thirds quarter quarters tenth triple tripled dozen dozens thirteen fourteen "
+    "fifteen sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty "
+    "ninety hundred hundreds thousand thousands million millions billion percent magnitude "
+    "twofold threefold fourfold fivefold tenfold hundredfold";
+static const char denials[] = "not never unchanged unaffected same";
 
 /* What a citation's text claims. */
 typedef struct {
@@ -35,10 +41,19 @@ static int direction_of_word(const Fact *fact, Str word)
 
 static int direction_in(const Fact *fact, Str text)
 {
-    int direction = 0;
+    int direction =
+        (str_has(text, "↑") || str_has(text, "▲")) - (str_has(text, "↓") || str_has(text, "▼"));
     while (direction == 0 && text.len > 0)
         direction = direction_of_word(fact, take_letters(&text));
     return direction;
+}
+
+static bool has_one_of(Str text, const char *words)
+{
+    while (text.len > 0)
+        if (is_one_of(take_letters(&text), words))
+            return true;
+    return false;
 }
 
 static bool find_number_word(Str text, Quantity *quantity)
@@ -67,18 +82,33 @@ static bool find_number_word(Str text, Quantity *quantity)
     return false;
 }
 
-/* The unit of a number may run on past the link, or stand in a table's heading. */
-static Unit unit_in_context(const Fact *fact, Str tail, Surroundings around)
+/* The multiplier and unit of a number may run on past the link, or stand in a table's heading. */
+static void read_context(const Fact *fact, Str text, Surroundings around, Quantity *quantity)
 {
     Buf joined = {0};
-    buf_add(&joined, tail);
+    buf_add(&joined, str_from(text, quantity->digits_to));
     buf_add(&joined, str_head(around.following, 64));
     Str rest = buf_str(&joined);
+    quantity->multiplier = fmax(quantity->multiplier, multiplier_take(&rest));
     Unit unit = unit_take(&rest);
     vec_free(&joined);
     bool heading_fits = around.heading.scale > 0 &&
                         (!around.heading.is_noun || !isnan(fact->as[around.heading.dimension]));
-    return unit.scale == 0 && heading_fits ? around.heading : unit;
+    if (unit.scale > 0)
+        quantity->unit = unit;
+    else if (heading_fits)
+        quantity->unit = around.heading;
+}
+
+/* "twenty-two", "two and a half" and "2½" are more than the number that was read in them. */
+static bool is_read_in_part(Str text, const Written *written)
+{
+    Str before = str_head(text, written->quantity.from);
+    Str after = str_from(text, written->quantity.to);
+    skip_blanks(&after);
+    return str_starts(after, "½") || str_starts(after, "¼") || str_starts(after, "¾") ||
+           str_starts(after, "and a half") ||
+           (written->in_words && (has_one_of(before, sizes) || has_one_of(after, sizes)));
 }
 
 static Unit unit_for(const Fact *fact, Unit written)
@@ -125,12 +155,24 @@ static Agreement disagree(Str why)
     return (Agreement){.why = why};
 }
 
+/* The fact as it is usually written. */
+static const char *value_of(const Fact *fact, Arena *arena)
+{
+    return written_fill(fact, (Surroundings){0}, arena).ptr;
+}
+
+static Agreement unstated(const Fact *fact, Str text, Arena *arena)
+{
+    return disagree(arena_printf(arena, "\"%.*s\" does not state the measured value, which is %s",
+                                 STR_BRIEF(text), value_of(fact, arena)));
+}
+
 static Agreement wrong_unit(const Fact *fact, Str text, const Quantity *quantity, Arena *arena)
 {
     return disagree(arena_printf(
         arena, "\"%.*s\" %s; the measured value is %s", STR_BRIEF(text),
         quantity->unit.scale > 0 ? "is in a unit that this fact does not have" : "needs a unit",
-        written_fill(fact, (Surroundings){0}, arena).ptr));
+        value_of(fact, arena)));
 }
 
 /* The sign that a corrected number needs, in the author's own spelling of minus. */
@@ -175,7 +217,10 @@ static Str other_percentile(const Fact *fact, Str text)
     while (text.len > 0) {
         Str word = str_take_word(&text);
         (void)(str_eat_end(&word, ":") || str_eat_end(&word, ","));
-        if (load_fact_parse(word, &named) && named.kind == FACT_PERCENTILE && !str_equal(word, own))
+        Str digits = str_from(word, 1);
+        double percent;
+        if ((str_starts(word, "p") || str_starts(word, "P")) && parse_double(digits, &percent) &&
+            percent != named.percent)
             return word;
     }
     return STR("");
@@ -202,13 +247,17 @@ static Agreement check_number(const Fact *fact, Str text, const Written *written
     int moved = ORDER(dimension == AS_RATIO ? fact->as[AS_RATIO] - 1 : value, 0);
     if (written->direction * moved < 0)
         return disagree(arena_printf(arena, "\"%.*s\" has the direction wrong; the change is %s",
-                                     STR_BRIEF(text),
-                                     written_fill(fact, (Surroundings){0}, arena).ptr));
+                                     STR_BRIEF(text), value_of(fact, arena)));
     bool has_sign = fact->is_change && dimension != AS_RATIO;
+    Str lead = str_head(text, quantity->from);
+    if (has_sign && is_one_of(str_take_last_word(&lead), "to from"))
+        return disagree(arena_printf(arena,
+                                     "\"%.*s\" gives a level, but &vs= cites a change, here %s; "
+                                     "write \"by\", or remove &vs=",
+                                     STR_BRIEF(text), value_of(fact, arena)));
     if (!is_below_last_digit(text, quantity, fabs(value)) && is_false_bound(text, quantity, value))
         return disagree(arena_printf(arena, "\"%.*s\" gives a bound; state the value, which is %s",
-                                     STR_BRIEF(text),
-                                     written_fill(fact, (Surroundings){0}, arena).ptr));
+                                     STR_BRIEF(text), value_of(fact, arena)));
     int claimed = quantity->sign ? quantity->sign : has_sign ? written->direction : 1;
     bool digits_agree =
         written->in_words && quantity->size == 0 ? value == 0 : same_digits(value, quantity);
@@ -274,6 +323,12 @@ static bool restates_number(Str stated, Str text)
     double value = theirs.size * theirs.multiplier / ours.multiplier;
     if (theirs.unit.scale > 0 && ours.unit.dimension != theirs.unit.dimension)
         return false;
+    /* "50,000 orders" are neither users nor milliseconds. */
+    Str noun = str_trim(str_from(text, ours.to));
+    if (theirs.to < stated.len && (ours.unit.scale > 0) != (theirs.unit.scale > 0))
+        return false;
+    if (theirs.to < stated.len && noun.len > 0 && !quotes(stated, noun, false))
+        return false;
     if (theirs.unit.scale > 0 && ours.unit.scale > 0)
         value *= theirs.unit.scale / ours.unit.scale;
     return theirs.from == 0 && ours.sign >= 0 && same_digits(value, &ours);
@@ -298,22 +353,14 @@ static Agreement check_words(const Fact *fact, Str text, Arena *arena)
 static Agreement check_mention(const Fact *fact, Str text, Arena *arena)
 {
     int direction = fact->is_change ? direction_in(fact, text) : 0;
-    bool hints_at_size = false;
-    for (Str rest = text; rest.len > 0;) {
-        hints_at_size |= is_one_of(take_letters(&rest),
-                                   "half halved third thirds quarter quarters tenth triple tripled "
-                                   "dozen dozens twenty thirty forty fifty sixty seventy eighty "
-                                   "ninety hundred hundreds thousand thousands million percent");
-    }
+    bool hints_at_size = has_one_of(text, sizes) || (fact->is_change && has_one_of(text, denials));
     /* Digits that were passed over as a name, as in "1e9 ms", must not pose as a value. */
     for (size_t i = 0; i < text.len; i++)
         hints_at_size |= is_digit(text.ptr[i]) && (i == 0 || is_space(text.ptr[i - 1]));
     if (!hints_at_size &&
         (direction != 0 ? direction * fact->as[fact->usual] > 0 : fact->subject.len > 0))
         return (Agreement){.agrees = true, .dimension = fact->usual};
-    return disagree(arena_printf(arena, "\"%.*s\" does not state the measured value, which is %s",
-                                 STR_BRIEF(text),
-                                 written_fill(fact, (Surroundings){0}, arena).ptr));
+    return unstated(fact, text, arena);
 }
 
 Agreement written_check(const Fact *fact, Str text, Surroundings around, Arena *arena)
@@ -336,13 +383,12 @@ Agreement written_check(const Fact *fact, Str text, Surroundings around, Arena *
     if (has_digits && quantity_find(text, quantity->to, &second))
         return disagree(arena_printf(
             arena, "\"%.*s\" holds two numbers, and a citation vouches for one, here %s",
-            STR_BRIEF(text), written_fill(fact, (Surroundings){0}, arena).ptr));
+            STR_BRIEF(text), value_of(fact, arena)));
+    if (is_read_in_part(text, &written))
+        return unstated(fact, text, arena);
 
-    if (quantity->unit.scale == 0 || quantity->unit.is_noun) {
-        size_t unit_at = quantity->multiplier > 1 ? quantity->to : quantity->digits_to;
-        Unit unit = unit_in_context(fact, str_from(text, unit_at), around);
-        quantity->unit = unit.scale > 0 ? unit : quantity->unit;
-    }
+    if (quantity->unit.scale == 0 || quantity->unit.is_noun || quantity->unit.dimension == AS_BYTES)
+        read_context(fact, text, around, quantity);
     if (fact->is_change)
         written.direction = direction_in(fact, text);
     if (fact->is_change && written.direction == 0 && quantity->unit.dimension == AS_RATIO) {
@@ -351,6 +397,24 @@ Agreement written_check(const Fact *fact, Str text, Surroundings around, Arena *
             direction_in(fact, str_is(next, "times") ? str_take_word(&around.following) : next);
     }
     return check_number(fact, text, &written, arena);
+}
+
+bool written_says_each(Str text, Str following)
+{
+    Quantity quantity;
+    if (!quantity_find(text, 0, &quantity))
+        return false;
+    Buf joined = {0};
+    buf_add(&joined, str_from(text, quantity.digits_to));
+    buf_add(&joined, following);
+    Str rest = buf_str(&joined);
+    multiplier_take(&rest);
+    unit_take(&rest);
+    skip_blanks(&rest);
+    bool divides = str_eat(&rest, "/") || is_one_of(str_take_word(&rest), "per a each");
+    bool says = divides && is_one_of(take_letters(&rest), "request req call query");
+    vec_free(&joined);
+    return says;
 }
 
 bool written_equals(const Fact *fact, const Quantity *quantity)

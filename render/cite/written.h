@@ -24,6 +24,9 @@ Agreement written_check(const Fact *fact, Str text, Surroundings around, Arena *
 /* The percentile that the text just before a citation gives it, if it cites another; else empty. */
 Str written_misnomer(const Fact *fact, Str preceding);
 
+/* Whether the number in `text` is said to be for each request or call, there or just after it. */
+bool written_says_each(Str text, Str following);
+
 /* Whether a number and its unit, met outside any citation, would agree with the fact. */
 bool written_equals(const Fact *fact, const Quantity *quantity);
 

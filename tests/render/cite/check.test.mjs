@@ -149,6 +149,8 @@ test("a change must be one that diff confirms, or be marked unconfirmed", () => 
     ['[](before-again/#self&vs=before/ "serializeOrder")', "inside-noise"],
     ["[](after/run-1/#p95&vs=before/run-1/)", "inside-noise", /3 runs/],
     ["[](before-again/#p95&vs=before/&unconfirmed)"],
+    ["[36% faster](broken/#p95&vs=before/)", "inside-noise", /REGRESSION \(more-errors\)/],
+    ["[-36%](broken/#p95&vs=before/&unconfirmed)"],
     ["[-99%](before-again/#p95&vs=before/&unconfirmed)", "mismatch"],
   ]);
 });
@@ -428,4 +430,29 @@ test("--fix keeps a write-up in UTF-16", () => {
     ok(["check", "t.md", "--fix"], { cwd });
     assert.deepEqual(readFileSync(join(cwd, "t.md")), order(Buffer.from(text(50), "utf16le")));
   }
+});
+
+test("front matter is not prose, and the lines below it keep their numbers", () => {
+  const body = "# Notes\n\np95 is [26 ms](before/#p95).\n";
+  const front = "---\ntitle: Why it took 25 ms\n\ntimeout: 30s\n---\n";
+  assert.deepEqual(places(problems(front + body)), ["8:8 mismatch"]);
+  assert.deepEqual(problems(front.trimEnd()), []);
+  assert.deepEqual(places(problems("---\nIt took 25 ms\n\n---\n")), ["2:9 uncited"]);
+  assert.deepEqual(places(problems("---\nNote: it took 25 ms\n")), ["2:15 uncited"]);
+});
+
+test("the words beside a value cannot make it another", () => {
+  expectEach([
+    ['[8,032 queries per request](before/#calls "order_items")', "mismatch", /&per=request/],
+    ['[20](before/#calls "order_items") queries a request', "mismatch", /&per=request/],
+    ['[152 ms](before/#time "order_items") per call', "mismatch", /#per-call/],
+    ["[1.9 MiB/request](before/#bytes)", "mismatch", /#response-bytes/],
+    ['[20 queries per request](before/#calls&per=request "order_items")'],
+    ['[64.5%](before/#total "serializeOrder") per request'],
+    ["1,[401](before/#requests) requests", "mismatch", /a digit stands/],
+    ["[401](before/#requests),000 of them", "mismatch", /a digit stands/],
+    ["In run 1, [401](before/#requests). 2 were slow"],
+    ["[P99 of 25 ms](before/#p95)", "mismatch", /names P99/],
+    ["[P95 of 25 ms](before/#p95)"],
+  ]);
 });

@@ -87,6 +87,9 @@ TEST(a_unit_after_the_link_counts)
     expect_before(fact_of(AS_COUNT, 50), "50", " queries a request", "ok");
     expect_before(fact_of(AS_COUNT, 50), "50", "% of them", "");
     expect_before(fact_of(AS_COUNT, 50), "50 requests", " a second", "");
+    expect_before(fact_of(AS_BYTES, 2000), "2 kB", "/s", "");
+    expect_before(fact_of(AS_COUNT, 1200000), "1.2", " million rows", "ok");
+    expect_before(fact_of(AS_COUNT, 400), "400", "k requests", "0.40");
 }
 
 TEST(a_change_needs_a_sign_or_a_direction_word_inside_the_link)
@@ -103,6 +106,28 @@ TEST(a_change_needs_a_sign_or_a_direction_word_inside_the_link)
     expect(fall(), "50% lower", "41% lower");
     expect(fall(), "41% slower", "");
     expect(fall(), "slower", "");
+    expect(fall(), "↓41%", "ok");
+    expect(fall(), "▲ 41%", "");
+    expect(fall(), "not faster", "");
+    expect(fall(), "fifteen times faster", "");
+    expect(fall(), "an order of magnitude faster", "");
+}
+
+TEST(a_change_is_never_taken_for_the_level_that_it_led_to)
+{
+    expect(fall(), "down by 37 ms", "ok");
+    expect(fall(), "down to 37 ms", "");
+    expect(fall(), "down to 53 ms", "");
+}
+
+TEST(a_number_is_read_whole_or_not_at_all)
+{
+    static const char *const texts[] = {"twenty-two", "forty two queries", "two thousand",
+                                        "two and a half", "2½ queries"};
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        expect(fact_of(AS_COUNT, 2), texts[i], "");
+    expect(fact_of(AS_COUNT, 24), "2 dozen queries", "ok");
+    expect(fact_of(AS_COUNT, 2), "2 hundred queries", "0.020 hundred queries");
 }
 
 TEST(a_ratio_is_before_over_after_beside_faster_and_otherwise_the_reverse)
@@ -143,6 +168,11 @@ TEST(a_stated_value_may_be_quoted_in_whole_words)
     expect(stated, "50,000 orders", "ok");
     expect(stated, "50", "staging, 50,000 orders");
     expect(stated, "000 orders", "staging, 50,000 orders");
+    stated.words = STR("50000 orders");
+    expect(stated, "50k orders", "ok");
+    expect(stated, "50,000", "ok");
+    expect(stated, "50,000 users", "50000 orders");
+    expect(stated, "50,000 ms", "50000 orders");
     stated.words = STR("200");
     expect(stated, "200 req/s", "ok");
     expect(stated, "20 req/s", "200");
