@@ -62,6 +62,7 @@ static bool read_result(Reading *reading, const cJSON *root)
         return fail_file(reading, "expected \"latency\" and the counts \"requests.total\", "
                                   "\"errors\" and \"non2xx\" in this autocannon result");
     load_set_url(reading, document_text(root, "url"));
+    load_set_connections(reading, document_number(root, "connections"));
     run->duration_s = document_number(root, "duration");
     run->bytes = document_number(document_object(root, "throughput"), "total");
     autocannon_record(&counts, reading);

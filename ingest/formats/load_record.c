@@ -33,6 +33,14 @@ void load_set_url(Reading *reading, Str url)
         artifact_set(reading->artifact, STR("url"), url, ORIGIN_FILE);
 }
 
+void load_set_connections(Reading *reading, double count)
+{
+    Artifact *artifact = reading->artifact;
+    if (count > 0)
+        artifact_set(artifact, STR("connections"), arena_printf(&artifact->arena, "%.10g", count),
+                     ORIGIN_FILE);
+}
+
 bool load_add_percentile(Reading *reading, double percent, double ms)
 {
     LoadRun *run = reading->artifact->load;

@@ -13,6 +13,7 @@ void load_set_target_rate(Reading *reading, double rate, Origin origin);
 
 /* Records the address under test as the provenance key `url`, unless it is empty. */
 void load_set_url(Reading *reading, Str url);
+void load_set_connections(Reading *reading, double count);
 
 /* Whether a response with this HTTP status failed, by the rule that k6 and wrk share. */
 static inline bool load_status_failed(double status)

@@ -107,8 +107,11 @@ static bool read_figures(Wrk *wrk, Str line)
 
 static void read_heading(Wrk *wrk, Str line)
 {
+    double count;
     if (is_banner(line))
         load_set_url(wrk->reading, str_take_last_word(&line));
+    else if (str_eat_end(&line, " connections") && parse_double(str_take_last_word(&line), &count))
+        load_set_connections(wrk->reading, count);
     else if (str_starts(line, "Thread Stats "))
         wrk->started = true;
     else if (str_starts(line, "Latency Distribution"))

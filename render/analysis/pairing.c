@@ -54,13 +54,21 @@ static Str shared_folder(const Artifacts *artifacts)
     return shared;
 }
 
+/* A folder that 0x wrote is one capture, so it belongs with the files beside it. */
+static Str capture_path(const Artifact *artifact)
+{
+    Str folder = path_folder(artifact->path);
+    return str_eat_end(&folder, "/") && str_ends(folder, ".0x") ? folder : artifact->path;
+}
+
 static void add_file(Pairing *pairing, Artifact *artifact, Str shared, Conditions conditions)
 {
     Str role = provenance_get(&artifact->provenance, "role");
+    Str path = capture_path(artifact);
     File file = {.artifact = artifact,
-                 .folder = path_folder(artifact->path),
+                 .folder = path_folder(path),
                  .short_path = str_from(artifact->path, shared.len),
-                 .folder_id = names_intern(&pairing->folders, path_folder(artifact->path)),
+                 .folder_id = names_intern(&pairing->folders, path_folder(path)),
                  .series = series_of(pairing, artifact),
                  .conditions = conditions,
                  .run = NO_ID};
@@ -68,7 +76,7 @@ static void add_file(Pairing *pairing, Artifact *artifact, Str shared, Condition
         file.role = ROLE_WARMUP;
     if (str_is(role, "profiled"))
         file.role = ROLE_PROFILED;
-    Str rest = path_stem(artifact->path);
+    Str rest = path_stem(path);
     for (Str word = take_name_word(&rest); word.len; word = take_name_word(&rest)) {
         vec_push(&file.words, names_intern(&pairing->words, word));
         if (is_digit(word.ptr[0]))

@@ -145,6 +145,27 @@ static void note_mixed_profilers(View *view)
     }
 }
 
+/* Go's block and mutex profiles have the same metrics, and both count the waits for a mutex. */
+static void note_mixed_waits(View *view)
+{
+    const Artifact *block = NULL, *mutex = NULL;
+    vec_each (artifact, &view->artifacts) {
+        if (!profile_metric(&(*artifact)->profile, STR("contentions")))
+            continue;
+        if (str_has((*artifact)->path, "mutex"))
+            mutex = *artifact;
+        else if (str_has((*artifact)->path, "block"))
+            block = *artifact;
+    }
+    if (!block || !mutex)
+        return;
+    Str text = arena_printf(&view->arena,
+                            "%s and %s are added, though Go's block and mutex profiles both count "
+                            "the waits for a mutex. Name one file to see it alone.",
+                            block->path.ptr, mutex->path.ptr);
+    caveats_add(&view->caveats, (Caveat){STR("mixed-profilers"), text});
+}
+
 bool pool_profiles(View *view, const Artifacts *artifacts, Str wanted, Error *err)
 {
     if (wanted.len == 0)
@@ -166,6 +187,7 @@ bool pool_profiles(View *view, const Artifacts *artifacts, Str wanted, Error *er
     if (view->metric.snapshot && view->artifacts.len > 1)
         keep_last_snapshot(view);
     note_mixed_profilers(view);
+    note_mixed_waits(view);
     vec_each (artifact, &view->artifacts)
         vec_each (caveat, &(*artifact)->caveats)
             caveats_add(&view->caveats, *caveat);

@@ -169,7 +169,7 @@ static void label_groups(Grouping *grouping, const Drafts *drafts)
     free(values);
 }
 
-static bool holds_a_profile(const Run *run)
+bool run_has_profile(const Run *run)
 {
     vec_each (artifact, &run->artifacts)
         if (artifact_kind(*artifact) == KIND_PROFILE)
@@ -191,7 +191,7 @@ static void add_group(Grouping *grouping, Draft *draft, PairedRuns *runs)
         vec_each (artifact, &run->artifacts)
             vec_push(&group.artifacts, *artifact);
         /* Statistics beside several load results are no run of their own. */
-        if (run->load || draft->setup.tool.len == 0 || holds_a_profile(run)) {
+        if (run->load || draft->setup.tool.len == 0 || run_has_profile(run)) {
             vec_push(&group.runs, *run);
             run->artifacts = (Artifacts){0};
         }

@@ -54,6 +54,8 @@ const Group *grouping_only(const Grouping *grouping, const char *what, Error *er
 /* The run that `artifact` belongs to; NULL for statistics that span several. */
 const Run *group_run_of(const Group *group, const Artifact *artifact);
 
+bool run_has_profile(const Run *run);
+
 /* How the load was applied. */
 typedef struct {
     Str tool; /* empty when there was no load */

@@ -171,6 +171,14 @@ static void write_group(Out *out, const Group *group)
             out_json(out, "%s\"%.*s\"", k ? ", " : "", STR_ARG(run->artifacts.at[k]->path));
         out_json(out, "]}");
     }
+    out_json(out, "], \"spanning\": [");
+    bool first = true;
+    vec_each (artifact, &group->artifacts) {
+        if (group_run_of(group, *artifact))
+            continue;
+        out_json_comma(out, &first);
+        out_json(out, "\"%.*s\"", STR_ARG((*artifact)->path));
+    }
     out_json(out, "]}");
 }
 

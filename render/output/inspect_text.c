@@ -181,6 +181,12 @@ static void write_group(Sheet *sheet, const Group *group)
             buf_add(&sheet->value, STR(" (profiled)"));
         end_line(sheet, run->name);
     }
+    vec_each (artifact, &group->artifacts) {
+        if (group_run_of(group, *artifact))
+            continue;
+        buf_add(&sheet->value, (*artifact)->path);
+        end_line(sheet, STR("in no one run"));
+    }
 }
 
 static void write_unused(Sheet *sheet, const char *key, Str path, Str reason)

@@ -71,15 +71,6 @@ static void begin_rows(Out *out, const char *kind, Str name)
              kind, STR_ARG(name));
 }
 
-static bool is_in_a_run(const Group *group, const Artifact *artifact)
-{
-    vec_each (run, &group->runs)
-        vec_each (member, &run->artifacts)
-            if (*member == artifact)
-                return true;
-    return false;
-}
-
 static void write_group(Out *out, const Group *group)
 {
     if (group->label.len > 0)
@@ -95,7 +86,7 @@ static void write_group(Out *out, const Group *group)
     }
     size_t spanning = 0;
     vec_each (artifact, &group->artifacts) {
-        if (is_in_a_run(group, *artifact))
+        if (group_run_of(group, *artifact))
             continue;
         if (spanning++ == 0)
             begin_rows(out, "Spanning several runs", STR(""));

@@ -3,7 +3,8 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { fixture, folder, json, ok, run, sample } from "../../support/cli.mjs";
+import { gunzipSync } from "node:zlib";
+import { caveatCodes, fixture, folder, json, ok, run, sample } from "../../support/cli.mjs";
 
 const orders = (path) => readFileSync(sample(`orders/${path}`));
 const captured = (path) => readFileSync(fixture(path));
@@ -143,4 +144,44 @@ test("a run with no responses has no latency", () => {
   const done = run(["report", fixture("autocannon/all-failed.json"), "-o", "-"]);
   assert.match(done.stdout, /timed no response/);
   assert.doesNotMatch(done.stdout, /latency is/);
+});
+
+test("a folder that 0x wrote is in the run of the load result beside it", () => {
+  const cwd = folder({
+    "4242.0x/flamegraph.html": captured("0x/flamegraph.html.gz"),
+    "load.json": captured("autocannon/rate.json"),
+  });
+  assert.deepEqual(grouping(cwd), [[null, [["4242.0x/flamegraph.html", "load.json"]]]]);
+});
+
+test("inspect lists the statistics that belong to no one run", () => {
+  const cwd = flat("");
+  assert.deepEqual(json(["inspect", "."], { cwd }).groups[0].spanning, ["pgss.csv"]);
+  assert.match(ok(["inspect", "."], { cwd }), /in no one run +pgss\.csv/);
+});
+
+test("one profile beside several load results says that one of them was slowed", () => {
+  const cwd = flat("[profiled.json]\nrole = measured\n");
+  assert.match(reportText(cwd), /partly-profiled/);
+  assert.doesNotMatch(reportText(cwd, ".", "--set", "cpu.*:covers=*.json"), /partly-profiled/);
+  assert.doesNotMatch(reportText(flat("")), /partly-profiled/);
+});
+
+test("repeats of another path, or with other connections, are pointed out; another port is not", () => {
+  const beside = (path, from, to) => {
+    const text = captured(path).toString();
+    assert.match(text, from);
+    return reportText(folder({ a: text, b: text.replace(from, to) }));
+  };
+  const path = "autocannon/rate.json";
+  assert.match(beside(path, /\/api\//, "/other/"), /unlike-runs.* differ in url/);
+  assert.match(beside(path, /"connections":\d+/, '"connections":777'), /in connections.* 777/);
+  assert.match(beside("wrk/stall.txt", /\d+ connections/, "777 connections"), /in connections/);
+  assert.doesNotMatch(beside(path, /:\d+\//, ":1/"), /unlike-runs/);
+});
+
+test("adding Go's block and mutex profiles earns a caveat", () => {
+  const block = captured("pprof/go-block.pb.gz");
+  const cwd = folder({ "block.pb.gz": block, "mutex.pb": gunzipSync(block) });
+  assert.ok(caveatCodes(json(["top", "."], { cwd })).includes("mixed-profilers"));
 });
