@@ -6,6 +6,8 @@
 /* A prompt, a login banner or a tool's start-up messages may stand above a capture. */
 #define MOST_BANNER_LINES 60
 
+#define UNKNOWN_FORMAT "not in a format that flamecite reads; \"flamecite help formats\" lists them"
+
 static Match best_reader(Str head, bool binary, const Reader *forced, const Reader **best)
 {
     Match surest = MATCH_NO;
@@ -78,7 +80,7 @@ static CaptureOutcome detect(Capture *capture, Reading *reading, const Reader **
     bool is_text = text_encoding(head, &mark) != ENCODING_UTF8 ||
                    str_find_char(str_head(head, 1024), '\0') == STR_NOWHERE;
     if (!forced && !is_text)
-        return *reader ? CAPTURE_READ : unread(capture, "not in a format that flamecite reads");
+        return *reader ? CAPTURE_READ : unread(capture, UNKNOWN_FORMAT);
 
     input_as_text(reading->in);
     head = head_of(reading->in);
@@ -89,7 +91,7 @@ static CaptureOutcome detect(Capture *capture, Reading *reading, const Reader **
     *reader = detect_text(reading, forced);
     if (head_of(reading->in).len == 0)
         return unread(capture, "the file is empty");
-    return *reader ? CAPTURE_READ : unread(capture, "not in a format that flamecite reads");
+    return *reader ? CAPTURE_READ : unread(capture, UNKNOWN_FORMAT);
 }
 
 static void add_caveats(Reading *reading)

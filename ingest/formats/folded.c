@@ -232,6 +232,15 @@ typedef struct {
     bool has_semicolon, has_prose;
 } Census;
 
+/* A function's name may hold spaces too, but then it has brackets, a scope or a location. */
+static bool is_prose(Str text)
+{
+    return str_ends(text, ":") ||
+           (str_has(text, " ") && !str_ends(text, ")") && !str_ends(text, "]") &&
+            !str_has(text, "::") && !str_has(text, ".rb:") && !str_starts(text, "operator ") &&
+            !str_starts(text, "(anonymous) "));
+}
+
 static Census take_census(Str head)
 {
     Census census = {0};
@@ -250,7 +259,7 @@ static Census take_census(Str head)
         census.one++;
         census.two += take_weights(&line, &weight, 1);
         census.has_semicolon |= str_has(line, ";") && !str_has(str_head(line, 80), "; ");
-        census.has_prose |= str_ends(line, ":") || (str_has(line, " ") && !str_ends(line, ")"));
+        census.has_prose |= is_prose(line);
     }
     return census;
 }

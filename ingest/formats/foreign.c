@@ -105,6 +105,12 @@ static bool is_thread_dump(Str head, Str name)
     return str_has(str_head(head, 128), "\nFull thread dump ");
 }
 
+static bool is_mongo_shell_output(Str head, Str name)
+{
+    (void)name;
+    return str_eat(&head, "[\n  {") && str_starts(str_trim_left(head), "op: '");
+}
+
 static bool is_call_tree_page(Str head, Str name)
 {
     (void)name;
@@ -158,6 +164,8 @@ static const Foreign kinds[] = {
      "async-profiler's call tree page; record with -o jfr, -o collapsed or -o flamegraph"},
     {MAGIC("Tracing blocked "), NULL, LANE_PROFILE,
      "stacks from bcc's offwaketime or wakeuptime; run it again with -f"},
+    {MAGIC("Analysis of sampling "), NULL, LANE_PROFILE,
+     "a call graph from macOS's sample; convert it with: stackcollapse-sample.awk {} > {}.folded"},
     {MAGIC("DTiJ"), is_binary, LANE_NONE,
      "JIT symbols for perf; merge them with: perf inject --jit -i perf.data -o jit.data"},
     {MAGIC(""), is_perf_map, LANE_NONE, "JIT symbols, which perf script reads from /tmp"},
@@ -175,9 +183,19 @@ static const Foreign kinds[] = {
 
     {MAGIC(""), is_k6_script, LANE_LOAD,
      "a k6 script, not its result; save one with: k6 run --summary-export k6.json {}"},
+    {MAGIC("metric_name,timestamp,"), NULL, LANE_LOAD,
+     "k6's CSV, which is not read; run k6 with --out json=k6-points.json or --summary-export "
+     "k6.json"},
+    {MAGIC("response-time,DNS+dialup,"), NULL, LANE_LOAD,
+     "hey's CSV, which leaves out failed requests; run hey without -o csv"},
+    {MAGIC("Requests      [total, "), NULL, LANE_LOAD, "Vegeta's results" OTHER_LOAD_TOOL},
     {MAGIC("timeStamp,elapsed,"), NULL, LANE_LOAD, "JMeter's results" OTHER_LOAD_TOOL},
     {MAGIC("Type,Name,Request Count,"), NULL, LANE_LOAD, "Locust's results" OTHER_LOAD_TOOL},
     {MAGIC("This is ApacheBench"), NULL, LANE_LOAD, "ApacheBench's results" OTHER_LOAD_TOOL},
+
+    {MAGIC(""), is_mongo_shell_output, LANE_DATABASE,
+     "documents as mongosh prints them, which is not JSON; export them with: "
+     "mongoexport --db DATABASE --collection system.profile"},
 
     {MAGIC("PK\3\4"), NULL, LANE_NONE, "a zip archive; unpack it with: unzip {}"},
     {MAGIC(""), is_tar, LANE_NONE, "a tar archive; unpack it with: tar -xf {}"},

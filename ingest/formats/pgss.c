@@ -227,6 +227,26 @@ static void add_statement(Reading *reading, const View *view, const Row *row)
              (Statement){query, id, figures[CALLS], total_ms, figures[ROWS]});
 }
 
+/* Queries in wide use divide a time by 1000 or 60000 and keep the column's name. No rounding
+ * explains a factor of ten. */
+static void check_units(Reading *reading, const View *view)
+{
+    vec_each (row, &view->rows) {
+        double calls, total, mean;
+        if (!read_figure(view, row, CALLS, &calls) || !read_figure(view, row, TOTAL, &total) ||
+            !read_figure(view, row, MEAN, &mean) || !(total > 0 && mean * calls > 0) ||
+            fabs(log10(total / (mean * calls))) < 1)
+            continue;
+        artifact_caveat(reading->artifact, "doubtful-times",
+                        "At line %s the total time is %s, but the mean times the calls is %s, so "
+                        "one column is not in the unit that its name says. Totals are shown as "
+                        "they stand. Select total_exec_time without dividing it.",
+                        spell_count((double)row->line).text, spell_ms(total).text,
+                        spell_ms(mean * calls).text);
+        return;
+    }
+}
+
 static bool is_usual_limit(size_t rows)
 {
     return rows == 5 || rows == 15 || rows == 25 || rows == 250 ||
@@ -298,6 +318,7 @@ static bool read_view(Reading *reading, View *view, uint64_t first_line)
                     "without formatting them");
     reading->cut_off = table->cut_off;
     note_gaps(reading, view);
+    check_units(reading, view);
     return true;
 }
 

@@ -119,7 +119,8 @@ static void skip_generated_number(Str *rest)
                           str_eat(&after, ":0x") || str_eat(&after, "$$");
         if (!is_address && !str_eat(&after, "$") && !str_eat(&after, "/"))
             str_eat(&after, ".");
-        if (str_take_while(&after, is_address ? is_hex : is_digit).len == 0)
+        if (str_take_while(&after, is_address ? is_hex : is_digit).len == 0 ||
+            (after.len > 0 && is_letter(after.ptr[0])))
             return;
         *rest = after;
     }
@@ -132,6 +133,7 @@ static void add_without_generated_numbers(Buf *out, Str name)
         "$$Lambda",       "$Proxy",         "LambdaForm$MH",       "LambdaForm$DMH",
         "LambdaForm$BMH", "MethodAccessor", "ConstructorAccessor", "CGLIB",
         "#<Class",        "#<Module",       "jdk.proxy",           "jdk/proxy",
+        "$$FastClass",
     };
     while (name.len > 0) {
         size_t first = name.len;

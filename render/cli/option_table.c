@@ -133,6 +133,7 @@ const Option option_table[] = {
      ON(SVG), 0},
     {"colors", "NAME", "A palette of flamegraph.pl, such as hot, mem, io or java", FIELD(colors),
      VALUE_TEXT, ON(SVG), 0},
+    {"color", "NAME", "The same as --colors", FIELD(colors), VALUE_TEXT, ON(SVG), 0},
     {"hash", NULL, "Colour by name, with the hot palette unless --colors names one", FIELD(hash),
      VALUE_NONE, ON(SVG), 0},
     {"reverse", NULL, "Merge stacks from the leaf", FIELD(reverse), VALUE_NONE, ON(SVG), 0},

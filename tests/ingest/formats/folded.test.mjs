@@ -102,3 +102,9 @@ test("neighbouring stacks that start alike stay apart", () => {
       [...lines].sort(),
     );
 });
+
+test("stacks of one frame are known though their names hold spaces", () => {
+  const stacks = { "std::map<int, int>::find": 3, "operator new": 2, main: 1 };
+  const lines = Object.entries(stacks).map(([stack, weight]) => `${stack} ${weight}\n`);
+  assert.deepEqual(folded(file(lines.join(""))), stacks);
+});

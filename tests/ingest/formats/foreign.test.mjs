@@ -16,6 +16,9 @@ test("a file that is not read is named with the command that converts it", () =>
     [binary("go 1.23 trace"), /go tool trace -pprof=/],
     [gzipSync("rbspy02\n{}\n"), /rbspy report --format speedscope/],
     [binary("\x28\xb5\x2f\xfd"), /zstd -d/],
+    ["metric_name,timestamp,metric_value,check\nhttp_reqs,1595325560,1.0,\n", /--out json/],
+    ["response-time,DNS+dialup,DNS\n0.0121,0.0004,0.0000\n", /without -o csv/],
+    ["[\n  {\n    op: 'query',\n    millis: 5\n  }\n]\n", /mongoexport/],
   ];
   for (const [content, remedy] of kinds) {
     const message = refused(["inspect", file(content)], remedy);

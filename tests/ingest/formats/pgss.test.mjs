@@ -82,3 +82,10 @@ test("two tables in one file are refused", () => {
   for (const layout of ["aligned.txt", "wide.csv"])
     refused(["inspect", file(fixtureText(`pgss/layout-${layout}`).repeat(2))], /second table/);
 });
+
+test("a total that was divided but kept its name is pointed out", () => {
+  const table = (total) =>
+    `query,calls,total_time,mean_time\nSELECT a FROM t,100000,${total},1.5\n`;
+  assert.match(caveatText(inspected(table(150)), "doubtful-times"), /150 ms, but .* 150 s/);
+  assert.deepEqual(caveatCodes(inspected(table(149000))), []);
+});

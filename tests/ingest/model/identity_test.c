@@ -19,6 +19,7 @@ TEST(what_differs_between_runs_is_no_part_of_a_name)
     expect_name("shop::walk::h9397e29ee12209a6", "shop::walk");
     expect_name("parse.isra.0.constprop.3", "parse");
     expect_name("Cart$$Lambda$14/0x00007f3c.apply", "Cart$$Lambda.apply");
+    expect_name("Cart$$SpringCGLIB$$FastClass$$1.invoke", "Cart$$SpringCGLIB$$FastClass.invoke");
     expect_name("0x7f3c00401a", "[unknown]");
     expect_name("vfs_read_[k]", "vfs_read");
 }

@@ -59,3 +59,8 @@ test("titles, sizes, units and palettes are those asked for", () => {
 test("a picture of ours is not read as a capture", () => {
   refused(["top", file(ok(["svg", STACKS]))], /written by flamecite/);
 });
+
+test("--color, as FlameGraph's own examples spell it, is --colors", () => {
+  const drawn = (option) => ok(["svg", "-", option], { input: "main;work 3\n" });
+  assert.equal(drawn("--color=java"), drawn("--colors=java"));
+});
