@@ -52,8 +52,11 @@ static bool is_go_standard(Str name, Str file)
 {
     if (!str_ends(file, ".go") && !str_ends(file, ".s"))
         return false;
+    /* The runtime defines functions in other packages' names, such as reflect.typedmemmove. */
+    if (str_starts(file, "runtime/"))
+        return true;
     Str package = str_take(&name, '.');
-    size_t at = str_find_last(file, package);
+    size_t at = str_find_last(str_head(file, file.len - str_basename(file).len), package);
     Str above = str_head(file, at);
     return at != STR_NOWHERE && !str_is(package, "main") &&
            str_starts(str_from(file, at + package.len), "/") &&

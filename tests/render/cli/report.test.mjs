@@ -110,3 +110,11 @@ test("a long name loses its template arguments before its end", () => {
   assert.match(html, /hottest code is <code><span title="[^"]*">Table&lt;…&gt;::operator&lt;&lt;</);
   assert.match(html, /href="#sandwich\.2">Box&lt;std::string&gt;::get</);
 });
+
+test("Go's standard library is never taken for own code", () => {
+  const callers = page(fixture("pprof/go-cpu.pb.gz")).match(/(?<=<td class="caller">)[^<]+/g);
+  assert.deepEqual(
+    callers.filter((name) => !name.startsWith("main.")),
+    [],
+  );
+});
