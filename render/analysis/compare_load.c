@@ -37,14 +37,6 @@ static void add_fact(Comparison *comparison, LoadFact fact)
         vec_push(&comparison->load, change);
 }
 
-static bool has_load(const Group *group)
-{
-    vec_each (run, &group->runs)
-        if (run->load)
-            return true;
-    return false;
-}
-
 /* The wanted percentile, or the nearest higher one that all runs of both sides hold; else NAN. */
 static double deciding_percent(const Comparison *comparison)
 {
@@ -75,8 +67,8 @@ static void add_percentiles(Comparison *comparison, double deciding)
 
 void compare_load(Comparison *comparison)
 {
-    bool before = has_load(comparison->groups[BEFORE]);
-    bool after = has_load(comparison->groups[AFTER]);
+    bool before = group_has_load(comparison->groups[BEFORE]);
+    bool after = group_has_load(comparison->groups[AFTER]);
     if (before != after)
         compare_caveat(
             comparison, "one-sided",

@@ -60,11 +60,6 @@ static void pair_statements(Comparison *comparison, Pairing *pairing)
     names_free(&shapes);
 }
 
-static double or_zero(double value)
-{
-    return isfinite(value) ? value : 0;
-}
-
 static void add_amounts(Amount *calls, Amount *time, const QueryNumbers *numbers)
 {
     calls->weight += or_zero(numbers->calls);

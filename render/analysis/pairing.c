@@ -45,7 +45,7 @@ static uint32_t series_of(Pairing *pairing, const Artifact *artifact)
     return series;
 }
 
-static Str shared_folder(const Artifacts *artifacts)
+Str shared_folder(const Artifacts *artifacts)
 {
     Str shared = artifacts->len ? path_folder(artifacts->at[0]->path) : STR("");
     vec_each (artifact, artifacts)

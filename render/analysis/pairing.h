@@ -11,6 +11,9 @@ typedef struct {
 
 typedef VEC(PairedRun) PairedRuns;
 
+/* The deepest folder that holds all of `artifacts`. */
+Str shared_folder(const Artifacts *artifacts);
+
 /* Puts each of `artifacts`, among which are no copies, in one run. The caller frees each run's
  * list of artifacts; names go in `arena`. */
 void pair_into_runs(const Artifacts *artifacts, PairedRuns *runs, Arena *arena);

@@ -52,8 +52,7 @@ static bool resolve_metric(View *view, const Artifacts *artifacts, Str *wanted, 
     Str extended = {0};
     vec_each (name, &all.texts) {
         Str rest = str_from(*name, wanted->len);
-        if (str_equal(str_head(*name, wanted->len), *wanted) &&
-            (str_starts(rest, ":") || str_starts(rest, "/"))) {
+        if (str_has_prefix(*name, *wanted) && (str_starts(rest, ":") || str_starts(rest, "/"))) {
             extended = arena_copy(&view->arena, *name);
             extensions++;
         }

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "analysis/figures.h"
+#include "analysis/statistics.h"
 #include "base/map.h"
 #include "base/names.h"
 #include "base/number.h"
@@ -116,11 +117,6 @@ static void match_by(const QueryFigures *figures, const QuerySet *set, bool by_i
     free(next);
     free(first);
     names_free(&keys);
-}
-
-static double or_zero(double value)
-{
-    return isnan(value) ? 0 : value;
 }
 
 static void add_repeat(QueryFigures *figures, size_t repeat)

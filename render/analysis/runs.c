@@ -295,6 +295,14 @@ const Group *grouping_only(const Grouping *grouping, const char *what, Error *er
     return NULL;
 }
 
+bool group_has_load(const Group *group)
+{
+    vec_each (run, &group->runs)
+        if (run->load)
+            return true;
+    return false;
+}
+
 const Run *group_run_of(const Group *group, const Artifact *artifact)
 {
     vec_each (run, &group->runs)

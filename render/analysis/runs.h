@@ -51,6 +51,8 @@ void grouping_free(Grouping *grouping);
  * or has none. */
 const Group *grouping_only(const Grouping *grouping, const char *what, Error *err);
 
+bool group_has_load(const Group *group);
+
 /* The run that `artifact` belongs to; NULL for statistics that span several. */
 const Run *group_run_of(const Group *group, const Artifact *artifact);
 

@@ -5,6 +5,12 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+/* For sums and orders, to which an unknown value adds nothing. */
+static inline double or_zero(double value)
+{
+    return isfinite(value) ? value : 0;
+}
+
 /* Finite values that live elsewhere, in any order. */
 typedef struct {
     const double *at;

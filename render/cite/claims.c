@@ -76,7 +76,7 @@ static void place_fix(const Audit *audit, const Passage *passage, const Agreemen
         return;
     Str old = str_from(str_head(buf_str(&passage->text), agreement->to), agreement->from);
     size_t from = passage_source(passage, &audit->writeup, agreement->from);
-    if (!str_equal(str_head(str_from(audit->writeup.source, from), old.len), old))
+    if (!str_has_prefix(str_from(audit->writeup.source, from), old))
         return;
     problem->fix = agreement->fix;
     problem->fix_from = from;

@@ -29,9 +29,10 @@ static Str real_path(Str path, Arena *arena)
     return kept;
 }
 
-static Str shared_folder(Str folder, Str path)
+/* The nearest folder, from the absolute `folder` upwards, that holds `path` too. */
+static Str widen_to(Str folder, Str path)
 {
-    while (folder.len > 1 && !str_equal(str_head(path, folder.len), folder))
+    while (folder.len > 1 && !str_has_prefix(path, folder))
         folder = path_parent(folder);
     return folder.len > 0 ? folder : STR("/");
 }
@@ -46,7 +47,7 @@ static Str way_to(DraftPaths *paths, const char *input)
     if (last.len > 0 && !str_is(last, ".") && !str_is(last, ".."))
         target = arena_printf(&paths->arena, "%s%.*s%s", real_path(folder, &paths->arena).ptr,
                               STR_ARG(last), is_folder(input) ? "/" : "");
-    Str shared = shared_folder(paths->folder, target), way = str_from(target, shared.len);
+    Str shared = widen_to(paths->folder, target), way = str_from(target, shared.len);
     for (size_t i = shared.len; i < paths->folder.len; i++)
         if (paths->folder.ptr[i] == '/')
             way = arena_printf(&paths->arena, "../%.*s", STR_ARG(way));
@@ -94,9 +95,9 @@ static bool widen_root(DraftPaths *paths, const char *input, Error *err)
         if (ok && (!file->is_sized || str_is(file->path, "-")))
             ok = fail(err, where_file(input),
                       "a citation needs a file to point at; save this in one");
-        paths->root = shared_folder(paths->root, real_path(file->path, &paths->arena));
+        paths->root = widen_to(paths->root, real_path(file->path, &paths->arena));
     }
-    paths->root = shared_folder(paths->root, real_path(str_of(input), &paths->arena));
+    paths->root = widen_to(paths->root, real_path(str_of(input), &paths->arena));
     vec_free(&listing);
     evidence_free(&scratch);
     return ok;
@@ -145,7 +146,7 @@ static bool find_root(DraftPaths *paths, Session *session, const Texts sides[SID
         if (root.len == 0)
             return fail(&session->err, where_file(options->root), "cannot open: %s",
                         strerror(errno));
-        paths->root = shared_folder(paths->root, root);
+        paths->root = widen_to(paths->root, root);
     }
     for (Side side = BEFORE; side < SIDE_COUNT; side++)
         vec_each (input, &sides[side])
@@ -200,7 +201,7 @@ static bool can_be_linked(Str path, Arena *arena)
 
 static bool is_under(const Reached *file, Str path)
 {
-    return path.len == 0 || str_ends(path, "/") ? str_equal(str_head(file->path, path.len), path)
+    return path.len == 0 || str_ends(path, "/") ? str_has_prefix(file->path, path)
                                                 : str_equal(file->path, path);
 }
 

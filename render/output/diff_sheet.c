@@ -1,5 +1,6 @@
 #include "output/diff_sheet.h"
 
+#include "analysis/pairing.h"
 #include "base/number.h"
 #include "base/sort.h"
 
@@ -335,16 +336,9 @@ Str side_source(const Comparison *comparison, Side side, Arena *arena)
         return arena_printf(arena, "%s, %s column", first.ptr,
                             (side == AFTER) != comparison->options.swap_columns ? "second"
                                                                                 : "first");
-    size_t shared = first.len;
-    vec_each (artifact, artifacts) {
-        size_t same = 0;
-        while (same < shared && (*artifact)->path.ptr[same] == first.ptr[same])
-            same++;
-        shared = same;
-    }
     if (artifacts->len == 1)
         return first;
-    Str folder = str_head(first, str_find_last_char(str_head(first, shared), '/') + 1);
+    Str folder = shared_folder(artifacts);
     /* A folder that holds the other side too does not say which files are meant. */
     Str other = comparison->groups[!side]->artifacts.at[0]->path;
     if (!str_has_prefix(other, folder))

@@ -8,14 +8,6 @@
 #define LISTED_TABLES 3
 #define LISTED_RUNS 20
 
-static bool has_load(Drafter *drafter)
-{
-    vec_each (run, &drafter->path->group->runs)
-        if (run->load)
-            return true;
-    return false;
-}
-
 static bool say_latency(Drafter *drafter)
 {
     const char *name = draft_latency(drafter);
@@ -85,7 +77,7 @@ static void write_run(Drafter *drafter, const Run *run, const char *row)
 void draft_load(Drafter *drafter)
 {
     const Group *group = drafter->path->group;
-    if (!has_load(drafter))
+    if (!group_has_load(drafter->path->group))
         return;
     const char *tail = draft_latency(drafter);
     const char *cells =
@@ -185,8 +177,8 @@ void draft_level(Drafter *drafter)
 {
     bool has_statements = facts_queries(&drafter->facts, drafter->path->group)->statements.len > 0;
     out_text(&drafter->out, "- **Service:** %s\n- **Function:** %s\n- **Statement:** %s\n",
-             has_load(drafter) ? "measured by a load test."
-                               : "not reached; there is no load result.",
+             group_has_load(drafter->path->group) ? "measured by a load test."
+                                                  : "not reached; there is no load result.",
              draft_view(drafter) ? "measured by a profile." : "not reached; there is no profile.",
              has_statements ? "measured by the database's statistics."
                             : "not reached; there are no SQL statistics.");

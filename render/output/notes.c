@@ -184,20 +184,18 @@ void claim_begin(Page *page, const char *kind, size_t note, const Fact *fact)
     page_mark_artifacts(page, &fact->files);
 }
 
-static void write_claim(Page *page, const Group *group, const Group *before, const char *fragment,
-                        Str title, uint32_t function, Str text)
+static void write_claim(Page *page, const Group *group, const char *fragment, Str title,
+                        uint32_t function, Str text)
 {
     Facts *facts = page->filter == &no_filter ? &notes_of(page)->facts : &notes_of(page)->filtered;
     facts->filter = page->filter;
     Target target;
     Buf why = {0};
-    /* The baseline is given, so its path does not matter. */
-    Str options = arena_printf(&facts->arena, "%s%s", fragment, before ? "&vs=." : "");
     const Fact *fact = NULL;
-    if (target_parse(&target, options, title, &facts->arena, &why)) {
+    if (target_parse(&target, arena_copy(&facts->arena, str_of(fragment)), title, &facts->arena,
+                     &why)) {
         target.function = function;
-        target.unconfirmed = true;
-        fact = fact_resolve(facts, group, before, &target);
+        fact = fact_resolve(facts, group, NULL, &target);
     }
     vec_free(&why);
     if (!fact || fact->failure || target_is_figure(target.kind)) {
@@ -215,19 +213,13 @@ static void write_claim(Page *page, const Group *group, const Group *before, con
 
 void page_claim(Page *page, const Group *group, const char *target, Str title, Str text)
 {
-    write_claim(page, group, NULL, target, title, NO_ID, text);
+    write_claim(page, group, target, title, NO_ID, text);
 }
 
 void page_claim_function(Page *page, const Group *group, const char *target, uint32_t function,
                          Str text)
 {
-    write_claim(page, group, NULL, target, STR("(by id)"), function, text);
-}
-
-void page_claim_change(Page *page, const Group *before, const Group *after, const char *target,
-                       Str title, Str text)
-{
-    write_claim(page, after, before, target, title, NO_ID, text);
+    write_claim(page, group, target, STR("(by id)"), function, text);
 }
 
 /* Every note is whole, but the list shows shared sources once and points back to them. */

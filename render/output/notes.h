@@ -16,10 +16,6 @@ void page_claim(Page *page, const Group *group, const char *target, Str title, S
 void page_claim_function(Page *page, const Group *group, const char *target, uint32_t function,
                          Str text);
 
-/* The same for the change from `before` to `after`. */
-void page_claim_change(Page *page, const Group *before, const Group *after, const char *target,
-                       Str title, Str text);
-
 /* The section that lists the notes; nothing if there are none. Call it after the last claim. */
 void write_notes_section(Page *page);
 

@@ -1,6 +1,6 @@
 #include "output/report.h"
 
-#include "base/path.h"
+#include "analysis/pairing.h"
 #include "cite/apart.h"
 #include "model/fields.h"
 #include "output/graph_paths.h"
@@ -25,9 +25,10 @@ static Str title_from_paths(Page *page)
     const Artifacts *artifacts = &page->evidence->artifacts;
     Str shared = artifacts->len ? artifacts->at[0]->path : STR("");
     vec_each (artifact, artifacts)
-        while (shared.len > 0 && !str_equal(shared, (*artifact)->path) &&
-               !(str_ends(shared, "/") && str_has_prefix((*artifact)->path, shared)))
-            shared = str_ends(shared, "/") ? path_parent(shared) : path_folder(shared);
+        if (!str_equal(shared, (*artifact)->path)) {
+            shared = shared_folder(artifacts);
+            break;
+        }
     str_eat_end(&shared, "/");
     Str name = str_basename(shared);
     if (name.len == 0 || str_is(name, "-") || str_is(name, ".."))
