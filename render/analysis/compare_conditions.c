@@ -2,6 +2,8 @@
 #include "analysis/compare_parts.h"
 #include "analysis/pairing.h"
 
+#define RATE_TOLERANCE 0.05
+
 static Str stated(const Group *group, const char *key)
 {
     vec_each (artifact, &group->artifacts) {
@@ -48,6 +50,25 @@ static LoadSetup group_setup(const Group *group)
     return setup;
 }
 
+/* An open test that keeps up achieves the rate that it was given, so that rate shows an unstated
+ * target. */
+static void compare_achieved_rates(Comparison *comparison)
+{
+    double rates[SIDE_COUNT];
+    each_side (side) {
+        LoadFigure figure = load_figure(comparison->groups[side], LOAD_FACT(FACT_RATE));
+        rates[side] = figure.median;
+        load_figure_free(&figure);
+    }
+    if (fabs(rates[AFTER] / rates[BEFORE] - 1) > RATE_TOLERANCE)
+        compare_caveat(
+            comparison, "rates-differ",
+            compare_text(comparison,
+                         "The service got %s requests a second before and %s after, and latency "
+                         "depends on the load. State each side's target as `rate` in evidence.ini.",
+                         spell_number(rates[BEFORE]).text, spell_number(rates[AFTER]).text));
+}
+
 static void compare_setups(Comparison *comparison, Buf *differences)
 {
     LoadSetup setups[SIDE_COUNT];
@@ -65,8 +86,10 @@ static void compare_setups(Comparison *comparison, Buf *differences)
     compare_condition(comparison, "arrival model", models[BEFORE], models[AFTER], differences);
     /* autocannon's rate is inferred to within a few requests. */
     bool guessed = setups[BEFORE].rate_is_guessed || setups[AFTER].rate_is_guessed;
-    if (!guessed || !(fabs(setups[AFTER].rate / setups[BEFORE].rate - 1) <= 0.05))
+    if (!guessed || !(fabs(setups[AFTER].rate / setups[BEFORE].rate - 1) <= RATE_TOLERANCE))
         compare_condition(comparison, "target rate", rates[BEFORE], rates[AFTER], differences);
+    if (setups[BEFORE].model == MODEL_OPEN && isnan(setups[BEFORE].rate + setups[AFTER].rate))
+        compare_achieved_rates(comparison);
     if (setups[BEFORE].adjusted != setups[AFTER].adjusted)
         buf_printf(differences,
                    "Only the %s side's percentiles are adjusted by autocannon's correction; run "

@@ -192,7 +192,7 @@ static void explain_shift(Comparison *comparison, const LoadChange *change)
         [SHIFT_ROSE] = {"slower", "is slower beyond the noise and"},
         [SHIFT_FELL] = {"faster", "is faster beyond the noise and"},
         [SHIFT_MAY_HAVE_RISEN] = {"overlap",
-                                  "may be chance, though its median is worse by more than"},
+                                  "may differ by chance, though its median is worse by more than"},
         [SHIFT_NOISY] = {"noisy", "could hide a regression larger than"},
         [SHIFT_NONE] = {"within-noise", "shows no change beyond both the noise and"},
     };

@@ -51,10 +51,18 @@ static Str describe_balance(Comparison *comparison, Balance balance)
                               : compare_text(comparison, "%zu function%s %s by %s", count,
                                              plural((double)count), verb, amount.text);
     }
+    /* Scaled costs have the unit of the raw ones, and may have moved the other way. */
+    bool scaled = profiles->basis == BASIS_MAJORITY && fabs(profiles->size_change) > 0.005;
+    Str scaling =
+        scaled
+            ? compare_text(comparison,
+                           " The after side is first divided by %s, so that most functions match.",
+                           spell_number(1 + profiles->size_change).text)
+            : STR("");
     return compare_text(comparison,
-                        "With no load results to compare, the verdict comes from the profiles. "
+                        "With no load results to compare, the verdict comes from the profiles.%.*s "
                         "Beyond the noise, %.*s and %.*s; the whole went from %s to %s.",
-                        STR_ARG(parts[0]), STR_ARG(parts[1]),
+                        STR_ARG(scaling), STR_ARG(parts[0]), STR_ARG(parts[1]),
                         spell_on_basis(profiles, profiles->whole.before).text,
                         spell_on_basis(profiles, profiles->whole.after).text);
 }
@@ -70,9 +78,14 @@ static Verdict untestable(Comparison *comparison)
                              "enough samples to test.")
                        : STR("The verdict would come from the profiles, but without sample "
                              "counts or repeats nothing tells how much they differ by chance."));
-    comparison->advice = counted
-                             ? STR("Record for longer, or at a higher rate.")
-                             : STR("Give two or more runs a side, or profiles with sample counts.");
+    Str filters = buf_str(&comparison->profiles.sides[AFTER].view.filters);
+    if (!counted)
+        comparison->advice = STR("Give two or more runs a side, or profiles with sample counts.");
+    else if (filters.len > 0)
+        comparison->advice = compare_text(
+            comparison, "Widen the filter (%.*s), or record for longer.", STR_ARG(filters));
+    else
+        comparison->advice = STR("Record for longer, or at a higher rate.");
     return VERDICT_INSUFFICIENT_RUNS;
 }
 

@@ -224,3 +224,13 @@ test("sides may be lists of files, or the two groups of one folder", () => {
   refused(["diff", top, three], /2 groups/);
   refused(["diff", one, loadRuns([90])], /nothing to compare/);
 });
+
+test("a verdict on scaled costs says so, since the raw ones may not have moved", () => {
+  const { reasons } = diff(steady, file(stacks({ ...STEADY, a: 2000 }, 0.5)));
+  assert.match(reasons[0].text, /after side is first divided by 0\.5,/);
+  assert.doesNotMatch(diff(steady, steady).reasons[0].text, /divided/);
+});
+
+test("a filter that leaves nothing to test is named as the cause", () => {
+  assert.match(diff(steady, steady, "--focus", "absent").advice, /Widen the filter.*absent/);
+});

@@ -160,3 +160,9 @@ test("the orders case: the fix, its reversal, a broken fix and no change", () =>
   assert.deepEqual(changes(again), {});
   assert.ok(again.statements.every(({ change }) => change === "none"));
 });
+
+test("half the load is pointed out, even when no target rate is stated", () => {
+  const unstated = (runs) => loadRuns(runs, { rate: "" });
+  const caveats = (requests) => caveatCodes(diff(unstated(BASE), unstated(thrice({ requests }))));
+  assert.deepEqual([caveats(500), caveats(960)], [["rates-differ"], []]);
+});
