@@ -185,7 +185,7 @@ void claim_begin(Page *page, const char *kind, size_t note, const Fact *fact)
 }
 
 static void write_claim(Page *page, const Group *group, const char *fragment, Str title,
-                        uint32_t function, Str text)
+                        uint32_t function, Str text, Str basis)
 {
     Facts *facts = page->filter == &no_filter ? &notes_of(page)->facts : &notes_of(page)->filtered;
     facts->filter = page->filter;
@@ -203,6 +203,9 @@ static void write_claim(Page *page, const Group *group, const char *fragment, St
         return;
     }
     Out rules = {0};
+    if (basis.len > 0)
+        out_html(&rules, "<p>The comparison shows this as %.*s: %.*s.</p>", STR_ARG(text),
+                 STR_ARG(basis));
     vec_each (objection, &fact->objections)
         note_write_rule(&rules, objection->code, objection->text, objection->waived);
     claim_begin(page, fact->is_stated ? "stated" : "measured", note_add(page, fact, &rules), fact);
@@ -213,13 +216,19 @@ static void write_claim(Page *page, const Group *group, const char *fragment, St
 
 void page_claim(Page *page, const Group *group, const char *target, Str title, Str text)
 {
-    write_claim(page, group, target, title, NO_ID, text);
+    write_claim(page, group, target, title, NO_ID, text, STR(""));
+}
+
+void page_claim_scaled(Page *page, const Group *group, const char *target, Str title, Str text,
+                       Str basis)
+{
+    write_claim(page, group, target, title, NO_ID, text, basis);
 }
 
 void page_claim_function(Page *page, const Group *group, const char *target, uint32_t function,
                          Str text)
 {
-    write_claim(page, group, target, STR("(by id)"), function, text);
+    write_claim(page, group, target, STR("(by id)"), function, text, STR(""));
 }
 
 /* Every note is whole, but the list shows shared sources once and points back to them. */

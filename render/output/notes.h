@@ -12,6 +12,10 @@
  * what is weak. When there is no such fact, the text is written without a link. */
 void page_claim(Page *page, const Group *group, const char *target, Str title, Str text);
 
+/* The same for a cost that `text` gives on a comparison's `basis`, and the fact as recorded. */
+void page_claim_scaled(Page *page, const Group *group, const char *target, Str title, Str text,
+                       Str basis);
+
 /* The same for a function given by id, which may have namesakes. */
 void page_claim_function(Page *page, const Group *group, const char *target, uint32_t function,
                          Str text);

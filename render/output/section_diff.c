@@ -43,11 +43,15 @@ static void write_value(Page *page, const Comparison *comparison, const Sheet *s
         out_html(&page->body, "%.*s", STR_ARG(cell->text));
         return;
     }
-    bool per_request = row->function != NO_ID && comparison->profiles.basis == BASIS_REQUEST;
-    Str target =
-        arena_printf(&page->arena, "%s%s", cell->target, per_request ? "&per=request" : "");
-    page_claim(page, group, target.ptr, sheet->names_code ? row->cells[0].text : STR(""),
-               cell->text);
+    const ProfileComparison *profiles = &comparison->profiles;
+    Str title = sheet->names_code ? row->cells[0].text : STR("");
+    if (row->function == NO_ID || profiles->basis == BASIS_SHARE)
+        page_claim(page, group, cell->target, title, cell->text);
+    else if (profiles->basis == BASIS_REQUEST)
+        page_claim(page, group, arena_printf(&page->arena, "%s&per=request", cell->target).ptr,
+                   title, cell->text);
+    else
+        page_claim_scaled(page, group, cell->target, title, cell->text, profiles->basis_text);
 }
 
 /* A phone leaves out every column that can be spared, and paper only the first to go. */

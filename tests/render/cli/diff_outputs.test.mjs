@@ -140,3 +140,8 @@ test("a picture needs profiles, and a file needs a known extension", () => {
   assert.ok(!existsSync(path));
   refused(["diff", steady, steady, "-o", join(folder(), "diff.pdf")], /by the extension/);
 });
+
+test("the note of a scaled cost gives the recorded one, and says what the table shows", () => {
+  const page = written("html", steady, file(stacks({ ...STEADY, a: 3000 }, 2)));
+  assert.match(page, /6,000 samples.*The comparison shows this as 3,000: .*unchanged majority/);
+});
