@@ -2,10 +2,12 @@
 
 #include <math.h>
 #include <sys/ioctl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "analysis/caveats.h"
 #include "analysis/redact.h"
+#include "analysis/repeats.h"
 #include "base/number.h"
 #include "cli/outfile.h"
 #include "cli/progress.h"
@@ -116,7 +118,9 @@ bool session_read(Session *session, const Texts *inputs, Artifacts *found)
     const char *dash = "-";
     const Texts piped = {&dash, 1, 1};
     const char *command = commands[session->options->command].name;
-    if (inputs->len == 0 && isatty(STDIN_FILENO))
+    struct stat status;
+    /* A terminal or /dev/null, which is what a script's standard input often is. */
+    if (inputs->len == 0 && fstat(STDIN_FILENO, &status) == 0 && S_ISCHR(status.st_mode))
         return fail(&session->err, NOWHERE,
                     "%s needs a file or a folder; see \"flamecite %s --help\"", command, command);
     if (inputs->len == 0)
@@ -160,10 +164,22 @@ static void note_inputs(Session *session)
                                          .ptr);
 }
 
+/* diff matches functions itself, fold and inspect show no files, and what convert writes must not
+ * depend on how its inputs were batched. */
+static bool matches_repeats(const Options *options)
+{
+    return !options->exact_names && options->command != COMMAND_DIFF &&
+           options->command != COMMAND_FOLD && options->command != COMMAND_INSPECT &&
+           options->command != COMMAND_CONVERT;
+}
+
 bool session_seal(Session *session)
 {
     note_inputs(session);
     settings_warn_unused(&session->settings, &session->evidence);
+    if (matches_repeats(session->options) &&
+        !evidence_match_repeats(&session->evidence, &session->err))
+        return false;
     if (session->redacts && !redact(session))
         return false;
     evidence_add_caveats(&session->evidence);

@@ -185,3 +185,15 @@ test("adding Go's block and mutex profiles earns a caveat", () => {
   const cwd = folder({ "block.pb.gz": block, "mutex.pb": gunzipSync(block) });
   assert.ok(caveatCodes(json(["top", "."], { cwd })).includes("mixed-profilers"));
 });
+
+test("repeats that ran from different directories pool into one row for each function", () => {
+  const cwd = folder({
+    "1/cpu.txt": "main (/r/41/app.py:1);f (/r/41/app.py:5) 30\nf (/r/41/lib/x.py:2) 1\n",
+    "2/cpu.txt": "main (/r/42/app.py:1);f (/r/42/app.py:6) 20\nf (/r/42/lib/x.py:2) 2\n",
+  });
+  const selves = (...args) => json(["top", ...args], { cwd }).functions.map((row) => row.self);
+  assert.deepEqual(selves("."), [50, 3, 0]);
+  assert.match(reportText(cwd), /hottest code is f, with 94\.3%/);
+  ok(["verify", "out.html"], { cwd });
+  assert.deepEqual(selves(".", "--set", "1/:commit=a"), [30, 20, 2, 1, 0, 0]);
+});

@@ -63,3 +63,7 @@ test("namesakes are apart in top and share a line in fold", () => {
   assert.equal(json(["top", path]).functions.filter((f) => f.name === "init").length, 2);
   assert.equal(ok(["fold", path, "--count"]), "main;init 3\n");
 });
+
+test("with no input and no pipe, a command asks for one", () => {
+  refused(["top"], /top needs a file or a folder/, { stdio: ["ignore", "pipe", "pipe"] });
+});
