@@ -277,6 +277,23 @@ static int compare_metrics(const void *first, const void *second)
     return order ? order : str_compare(a->info.name, b->info.name);
 }
 
+/* On a processor with two kinds of core, perf records one event as two. */
+static void note_hybrid_cores(Reading *reading)
+{
+    const Profile *profile = &reading->builder->profile;
+    Str shown = profile->metrics.at[0].info.name;
+    vec_each (metric, &profile->metrics) {
+        Str name = metric->info.name;
+        if (str_equal(name, shown) || !str_starts(name, "cpu_") || !str_starts(shown, "cpu_") ||
+            !str_equal(event_stem(name), event_stem(shown)))
+            continue;
+        artifact_caveat(reading->artifact, "hybrid-cores",
+                        "%.*s and %.*s each hold the work of one kind of core, and are not added. "
+                        "For one profile of all the cores, record with -e cpu-clock.",
+                        STR_BRIEF(shown), STR_BRIEF(name));
+    }
+}
+
 static bool read_perf(Reading *reading)
 {
     static const PartFormat format = {sizeof(PerfState), cut, parse, free_state};
@@ -290,6 +307,7 @@ static bool read_perf(Reading *reading)
                              ? "the file is cut off within its first sample"
                              : "holds no samples; record for longer, while the program is busy");
     vec_sort(&reading->builder->profile.metrics, compare_metrics);
+    note_hybrid_cores(reading);
     return true;
 }
 

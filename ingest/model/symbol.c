@@ -89,11 +89,11 @@ static Str without_rust_escapes(Str name, Buf *plain)
     return buf_str(plain);
 }
 
-/* A JVM's map file gives classes as type descriptors: "Ljava/io/File;::read". */
+/* A JVM's map file gives classes as type descriptors: "Ljava/io/File;::read", or ";.read". */
 static Str without_descriptor(Str name, Buf *plain)
 {
-    size_t end = str_starts(name, "L") ? str_find(name, STR(";::")) : STR_NOWHERE;
-    if (end == STR_NOWHERE)
+    size_t end = str_starts(name, "L") ? str_find_char(name, ';') : STR_NOWHERE;
+    if (!str_starts(str_from(name, end), ";::") && !str_starts(str_from(name, end), ";."))
         return name;
     buf_add(plain, str_from(str_head(name, end), 1));
     buf_add(plain, str_from(name, end + 1));

@@ -161,3 +161,12 @@ test("a large file reads alike on any number of threads, down to the skipped lin
   assert.equal(read.metrics[0].samples, 40 * 999);
   assert.equal(read.skipped[0].first_line, 30 * lines + 1);
 });
+
+test("an event that is split between two kinds of core earns a caveat", () => {
+  const isSplit = (...events) => {
+    const text = events.map((event) => perfSample("main;work", { event })).join("");
+    return caveatCodes(artifact(file(text))).includes("hybrid-cores");
+  };
+  assert.ok(isSplit("cpu_core/cycles/P", "cpu_atom/cycles/P"));
+  assert.ok(!isSplit("cpu_core/cycles/P", "cpu_core/instructions/P"));
+});

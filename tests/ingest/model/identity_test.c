@@ -31,6 +31,7 @@ TEST(encoded_names_become_readable)
     expect_name("_$LT$a..B$u20$as$u20$c..D$GT$::next", "<a::B as c::D>::next");
     expect_name("shop::gr$uf6$$udf$e", "shop::größe");
     expect_name("Ljava/io/File;::read", "java/io/File::read");
+    expect_name("Ljava/io/File;.read()I", "java/io/File.read()I");
 }
 
 TEST(ordinary_names_are_left_alone)
