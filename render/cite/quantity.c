@@ -38,7 +38,7 @@ static const UnitRow units[] = {
     {"x X × fold", {AS_RATIO, 1, false}},
     {"sample samples", {AS_SAMPLES, 1, true}},
     {"request requests req reqs query queries call calls statement statements selects roundtrips "
-     "trips rows",
+     "trips",
      {AS_COUNT, 1, true}},
 };
 
