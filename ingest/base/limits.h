@@ -78,7 +78,7 @@
 
 /* Bytes and files that report --attach embeds: in base64, they still fit LIMIT_HELD. */
 #define LIMIT_ATTACHED MIB(256)
-#define LIMIT_ATTACHED_FILES 100000
+#define LIMIT_ATTACHED_FILES 10000
 
 /* Tags and runs of text in a page that is verified: a long report has 20,000. */
 #define LIMIT_SHOWN_PIECES 8000000

@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "base/utf8.h"
+#include "base/buf.h"
 
 static cJSON *put(cJSON *json, const char *key, cJSON *item)
 {
@@ -14,12 +14,10 @@ static cJSON *put(cJSON *json, const char *key, cJSON *item)
 void field_put_text(cJSON *json, const char *key, Str text)
 {
     Buf copy = {0};
-    for (size_t nul; (nul = str_find_char(text, '\0')) != STR_NOWHERE;
-         text = str_from(text, nul + 1)) {
-        buf_add(&copy, str_head(text, nul));
-        utf8_add(&copy, UTF8_REPLACEMENT);
-    }
     buf_add(&copy, text);
+    vec_each (byte, &copy)
+        if (*byte == '\0')
+            *byte = '\1';
     put(json, key, cJSON_CreateString(buf_c_str(&copy)));
     vec_free(&copy);
 }

@@ -8,7 +8,8 @@
 
 #include "base/str.h"
 
-/* NUL, which cJSON cannot hold, becomes U+FFFD, as it does on a page. */
+/* NUL, which cJSON cannot hold, becomes U+0001. That shows the same on a page and keeps the text's
+ * length, so a text that is read back is shortened at the same place. */
 void field_put_text(cJSON *json, const char *key, Str text);
 
 /* Reads back as exactly `number`; NAN is written as null. */
