@@ -3,6 +3,7 @@
 #include <pthread.h>
 
 #include "base/number.h"
+#include "base/path.h"
 #include "formats/capture.h"
 #include "formats/listing.h"
 #include "formats/parts.h"
@@ -16,6 +17,7 @@ typedef struct {
     Listing listing;
     IdMap files_of_size;
     Artifacts *found;
+    Artifacts conversions; /* those among `found` that `convert` wrote and no one named */
     Error *err;
 
     pthread_mutex_t lock;
@@ -73,6 +75,8 @@ static bool add_result(Gathering *gathering, Result *result)
     case CAPTURE_READ:
         capture->artifact = NULL;
         vec_push(gathering->found, artifact);
+        if (artifact->converted && !file->is_named)
+            vec_push(&gathering->conversions, artifact);
         return evidence_adopt(gathering->evidence, &artifact, 1, &capture->stacks, gathering->err);
     case CAPTURE_IS_REPORT:
         if (file->is_named)
@@ -160,6 +164,42 @@ static bool plan(Gathering *gathering, const Texts *inputs)
     return true;
 }
 
+static bool has_originals_beside(const Artifacts *found, const Artifact *conversion)
+{
+    vec_each (other, found)
+        if (artifact_kind(*other) == KIND_PROFILE && !(*other)->converted &&
+            str_has_prefix((*other)->path, path_folder(conversion->path)))
+            return true;
+    return false;
+}
+
+static void remove_from(Artifacts *list, const Artifact *artifact)
+{
+    size_t kept = 0;
+    vec_each (item, list)
+        if (*item != artifact)
+            list->at[kept++] = *item;
+    list->len = kept;
+}
+
+/* A merge that is saved beside its sources would count each of them twice. */
+static void drop_conversions(Gathering *gathering)
+{
+    vec_each (item, &gathering->conversions) {
+        Artifact *conversion = *item;
+        if (!has_originals_beside(gathering->found, conversion))
+            continue;
+        ignore(gathering, &(Listed){.path = conversion->path},
+               (Ignored){conversion->path,
+                         STR("written by flamecite, perhaps from the profiles beside it; name it "
+                             "directly to read it"),
+                         LANE_PROFILE});
+        remove_from(gathering->found, conversion);
+        remove_from(&gathering->evidence->artifacts, conversion);
+        artifact_free(conversion);
+    }
+}
+
 bool evidence_gather(Evidence *evidence, const Texts *inputs, const GatherOptions *options,
                      Artifacts *found, Error *err)
 {
@@ -179,6 +219,8 @@ bool evidence_gather(Evidence *evidence, const Texts *inputs, const GatherOption
     while (started > 0)
         pthread_join(others[--started], NULL);
     free(others);
+    drop_conversions(&gathering);
+    vec_free(&gathering.conversions);
     pthread_cond_destroy(&gathering.turn_ended);
     pthread_mutex_destroy(&gathering.lock);
     id_map_free(&gathering.files_of_size);

@@ -45,7 +45,7 @@ static void read_comments(Pprof *file, SampleTypes *types)
             uint32_t type = find_type(types, str_from(comment, 1), "");
             if (type != NO_ID) {
                 types->at[type].annotations = annotations;
-                file->is_ours = true;
+                file->is_ours = file->reading->artifact->converted = true;
             }
         }
     }

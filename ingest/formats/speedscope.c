@@ -286,7 +286,8 @@ static bool add_profiles(Import *import)
     if (reading->builder->profile.metrics.len == 0)
         return fail_file(reading, "none of the file's profiles holds a sample");
     reading->builder->profile.duration_ns = MAX(file->duration_ns, 0);
-    if (file->exporter.len > 0 && !is_from(file, "flamecite") && !is_from(file, "speedscope"))
+    reading->artifact->converted = is_from(file, "flamecite");
+    if (file->exporter.len > 0 && !reading->artifact->converted && !is_from(file, "speedscope"))
         artifact_set(reading->artifact, STR("tool"), file->exporter,
                      str_has(file->exporter, "@") ? ORIGIN_FILE : ORIGIN_INFERRED);
     return true;

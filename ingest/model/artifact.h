@@ -30,7 +30,8 @@ typedef struct {
     Str format; /* such as "perf-script" */
     Str sha256; /* of the stored bytes; empty when the command needed no hash */
     uint64_t size;
-    bool embedded; /* it came out of a report, so `path` may name no file */
+    bool embedded;  /* it came out of a report, so `path` may name no file */
+    bool converted; /* `convert` wrote it; known only while files are gathered */
 
     Profile profile;
     LoadRun *load;     /* or NULL */

@@ -168,3 +168,13 @@ test("go tool pprof shows the same totals", { skip: !hasGo && "go is not on PATH
     /of 350cycles total[^]* 250cycles .* work/,
   );
 });
+
+test("a merge that is saved beside its sources is not added to them", () => {
+  const cwd = folder({ "1/cpu.txt": "main;a 3\n", "2/cpu.txt": "main;a 4\n" });
+  for (const to of ["pprof", "speedscope", "pprof"])
+    ok(["convert", ".", "--to", to, "-o", `all.${to}`], { cwd });
+  assert.equal(ok(["fold", "all.pprof"], { cwd }), "main;a 7\n");
+  const done = run(["fold", "."], { cwd });
+  assert.equal(done.stdout, "main;a 7\n");
+  assert.match(done.stderr, /ignored all\.speedscope: written by flamecite/);
+});
