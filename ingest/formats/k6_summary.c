@@ -6,15 +6,26 @@
 #include "decode/document.h"
 #include "formats/k6_metrics.h"
 
+/* Metrics come in any order, so a file that was cut off may hold any few of them. */
+static bool names_a_k6_metric(Str head)
+{
+    static const char *const names[] = {"\"http_req_duration\"",  "\"http_req_waiting\"",
+                                        "\"http_req_blocked\"",   "\"http_req_sending\"",
+                                        "\"http_req_receiving\"", "\"http_req_connecting\"",
+                                        "\"iteration_duration\"", "\"vus_max\""};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (str_has(head, names[i]))
+            return true;
+    return false;
+}
+
 static Match sniff(Str head)
 {
     if (document_has_key(head, "root_group") || document_has_key(head, "setup_data"))
         return MATCH_YES;
     bool has_metrics = document_has_key(head, "metrics") ||
                        (document_has_key(head, "results") && str_has(head, "\"contains\""));
-    bool is_k6 = has_metrics && (str_has(head, "\"http_req_duration\"") ||
-                                 str_has(head, "\"iteration_duration\""));
-    return is_k6 ? MATCH_YES : MATCH_NO;
+    return has_metrics && names_a_k6_metric(head) ? MATCH_YES : MATCH_NO;
 }
 
 /* The machine-readable summary lists its metrics; the others key them by name. */

@@ -9,9 +9,7 @@
 static Match sniff(Str head)
 {
     bool has_part = document_has_key(head, "classes") || document_has_key(head, "global");
-    return has_part && str_has(head, "\"query_count\"") && str_has(head, "\"Query_time\"")
-               ? MATCH_YES
-               : MATCH_NO;
+    return has_part && str_has(head, "\"Query_time\"") ? MATCH_YES : MATCH_NO;
 }
 
 static double plausible(double figure)

@@ -163,3 +163,7 @@ test("a last point that is cut off is left out", () => {
 test("a file with no usable point is refused", () => {
   refused(["inspect", file(lines([point("http_reqs", "one")]))], /holds no k6 point/);
 });
+
+test("a summary that is cut off above its latencies is an error, not some other file", () => {
+  refused(["inspect", file('{"metrics":{"http_req_waiting":{"avg":144.2,"min"')], /cut off/);
+});

@@ -74,3 +74,7 @@ test("two digests in one file, and one grouped by table, are refused", () => {
   const byTable = report.slice(0, report.indexOf("# Query 1:")).replace(/0x[0-9A-F]+\.\.\./g, "0x");
   refused(["inspect", file(byTable)], /--group-by/);
 });
+
+test("JSON that is cut off within its first statement is an error, not some other file", () => {
+  refused(["inspect", file('{"classes":[{"histograms":{"Query_time":[0,0')], /cut off/);
+});
