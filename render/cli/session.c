@@ -81,10 +81,15 @@ void session_want_page(Session *session)
 /* Beside captures that were read, only an unread profile is worth a line on the terminal. */
 static void name_ignored(Session *session, size_t first, bool any_read)
 {
+    static const char *const skipped[] = {[LANE_NONE] = "",
+                                          [LANE_LOAD] = "load SKIPPED: ",
+                                          [LANE_PROFILE] = "profile SKIPPED: ",
+                                          [LANE_DATABASE] = "database SKIPPED: "};
     for (size_t i = first; i < session->evidence.ignored.len; i++) {
         const Ignored *ignored = &session->evidence.ignored.at[i];
         if (!any_read || ignored->lane == LANE_PROFILE)
-            out_text(&session->messages, "ignored %.*s: %.*s\n", STR_ARG(ignored->path),
+            out_text(&session->messages, "%signored %.*s: %.*s\n",
+                     any_read ? "" : skipped[ignored->lane], STR_ARG(ignored->path),
                      STR_ARG(ignored->reason));
     }
 }

@@ -81,3 +81,7 @@ test("a lane that ran still gives the remedy for its unread files, and so does t
   assert.match(stdout, /<dt>Load<.*SKIPPED.*--summary-export/);
   assert.match(stderr, /ignored \S+perf\.data: .*perf script --header/);
 });
+
+test("a folder with only a k6 script names the lane and the flag", () => {
+  refused(["report", folder({ "k.js": SCRIPT }), "-o", "-"], /load SKIPPED.*--summary-export/);
+});
