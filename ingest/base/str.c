@@ -179,3 +179,10 @@ size_t str_distance(Str a, Str b)
     }
     return rows[a.len % 3][b.len];
 }
+
+void replace_nuls(char *bytes, size_t len)
+{
+    for (size_t i = 0; i < len; i++)
+        if (bytes[i] == '\0')
+            bytes[i] = '\1';
+}

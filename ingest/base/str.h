@@ -152,6 +152,10 @@ Str str_take_last_word(Str *rest);
 size_t str_common_prefix(Str a, Str b);
 size_t str_common_suffix(Str a, Str b);
 
+/* printf and cJSON stop at a NUL. This turns each into U+0001, which has the same length and shows
+ * the same in every output. */
+void replace_nuls(char *bytes, size_t len);
+
 /* What follows the last slash or backslash. */
 Str str_basename(Str path);
 

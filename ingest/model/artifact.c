@@ -43,7 +43,9 @@ const char *artifact_kind_name(ArtifactKind kind)
 
 Str artifact_keep(Artifact *artifact, Str text)
 {
-    return arena_copy(&artifact->arena, text);
+    Str copy = arena_copy(&artifact->arena, text);
+    replace_nuls((char *)copy.ptr, copy.len);
+    return copy;
 }
 
 LoadRun *artifact_load(Artifact *artifact)

@@ -54,7 +54,7 @@ ArtifactKind artifact_kind(const Artifact *artifact);
 /* "profile", "load", "queries" or "table". */
 const char *artifact_kind_name(ArtifactKind kind);
 
-/* A copy of `text` that lasts as long as the artifact. */
+/* A copy of `text` that lasts as long as the artifact, and holds no NUL. */
 Str artifact_keep(Artifact *artifact, Str text);
 
 /* The artifact's load run or query set, made on first use. */

@@ -15,9 +15,7 @@ void field_put_text(cJSON *json, const char *key, Str text)
 {
     Buf copy = {0};
     buf_add(&copy, text);
-    vec_each (byte, &copy)
-        if (*byte == '\0')
-            *byte = '\1';
+    replace_nuls(copy.at, copy.len);
     put(json, key, cJSON_CreateString(buf_c_str(&copy)));
     vec_free(&copy);
 }

@@ -8,8 +8,7 @@
 
 #include "base/str.h"
 
-/* NUL, which cJSON cannot hold, becomes U+0001. That shows the same on a page and keeps the text's
- * length, so a text that is read back is shortened at the same place. */
+/* NUL, which cJSON cannot hold, goes through replace_nuls. */
 void field_put_text(cJSON *json, const char *key, Str text);
 
 /* Reads back as exactly `number`; NAN is written as null. */
