@@ -12,6 +12,7 @@
 /* Threads read files side by side, then take turns to add them, so the order is the listing's. */
 typedef struct {
     Evidence *evidence;
+    size_t earlier; /* how many of its artifacts come from earlier calls */
     const GatherOptions *options;
     ReadOptions read;
     Listing listing;
@@ -94,11 +95,13 @@ static bool add_result(Gathering *gathering, Result *result)
     return false;
 }
 
-static Artifact *already_read(const Evidence *evidence, Str path)
+static Artifact *already_read(const Gathering *gathering, Str path)
 {
-    vec_each (artifact, &evidence->artifacts)
-        if (!(*artifact)->embedded && str_equal((*artifact)->path, path))
-            return *artifact;
+    for (size_t i = 0; i < gathering->earlier; i++) {
+        Artifact *artifact = gathering->evidence->artifacts.at[i];
+        if (!artifact->embedded && str_equal(artifact->path, path))
+            return artifact;
+    }
     return NULL;
 }
 
@@ -109,7 +112,7 @@ static void *work(void *context)
     while (!gathering->failed && gathering->next < gathering->listing.len) {
         size_t place = gathering->next++;
         Result result = {.file = &gathering->listing.at[place]};
-        Artifact *known = already_read(gathering->evidence, result.file->path);
+        Artifact *known = already_read(gathering, result.file->path);
         pthread_mutex_unlock(&gathering->lock);
         if (!known)
             read_file(gathering, &result);
@@ -204,6 +207,7 @@ bool evidence_gather(Evidence *evidence, const Texts *inputs, const GatherOption
                      Artifacts *found, Error *err)
 {
     Gathering gathering = {.evidence = evidence,
+                           .earlier = evidence->artifacts.len,
                            .options = options,
                            .read = options->read,
                            .found = found,

@@ -199,10 +199,27 @@ static bool repeats(const Artifact *copy, const Artifact *whole)
            !both_state_otherwise(copy, whole, "run");
 }
 
+static bool profiles_differ_in_format(const Artifacts *artifacts)
+{
+    Str format = {0};
+    vec_each (artifact, artifacts) {
+        if ((*artifact)->profile.metrics.len == 0)
+            continue;
+        if (format.len > 0 && !str_equal(format, (*artifact)->format))
+            return true;
+        format = (*artifact)->format;
+    }
+    return false;
+}
+
 static void find_other_forms(const Artifacts *artifacts, Copy *copies)
 {
+    /* A fleet's thousands of profiles are of one format, and need no look at every pair. */
+    bool profiles_may_repeat = profiles_differ_in_format(artifacts);
     for (size_t i = artifacts->len; i-- > 0;) {
         Artifact *artifact = artifacts->at[i];
+        if (!artifact->queries && !profiles_may_repeat)
+            continue;
         for (size_t j = 0; j < artifacts->len && !copies[i].original; j++) {
             Artifact *other = artifacts->at[j];
             if (j == i || copies[j].original || !repeats(artifact, other))
