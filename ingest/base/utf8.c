@@ -93,6 +93,8 @@ size_t utf8_width(Str text)
 
 Str utf8_head(Str text, size_t columns)
 {
+    if (text.len <= columns)
+        return text;
     size_t width = 0;
     for (Str rest = text; rest.len > 0;) {
         size_t before = text.len - rest.len;

@@ -331,7 +331,8 @@ static Str take_raw_string(Str *rest)
 Str json_member(Str head, const char *key)
 {
     Str rest = str_trim_left(head);
-    size_t depth = str_eat(&rest, "{");
+    /* Every sniffer asks, most of them in vain, and a search is far quicker than a walk. */
+    size_t depth = str_eat(&rest, "{") && str_has(rest, key);
     while (depth > 0 && rest.len > 0) {
         char c = rest.ptr[0];
         if (c != '"') {

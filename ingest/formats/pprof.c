@@ -94,6 +94,7 @@ static bool read_location_ids(Pprof *file, Str packed, Ids *rows)
             return pprof_fail(file, packed,
                               "a sample names location %llu, which is not in the file",
                               (unsigned long long)id);
+        __builtin_prefetch(&file->locations.at[row]);
         rows->at[rows->len++] = row;
     }
     return packed.len == 0;

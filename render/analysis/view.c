@@ -5,6 +5,7 @@
 #include "analysis/pool.h"
 #include "analysis/weakness.h"
 #include "base/number.h"
+#include "base/sort.h"
 
 typedef struct {
     View *view;
@@ -14,6 +15,7 @@ typedef struct {
     Tally tally;
     bool *set_passes;
     uint32_t *node_of_stack; /* plus one, so that the zeros of fresh memory mean "not yet" */
+    uint32_t *root_of_stack; /* the root that that node is under, if there are roots */
     Ids pending;
 } Filling;
 
@@ -27,24 +29,27 @@ static uint32_t child_for(Filling *filling, uint32_t parent, uint32_t stack)
     return trie_child(&view->tree.trie, parent, map ? map[function] : function);
 }
 
-/* Climbs only as far as a stack whose node is known. Under a root of its labels, none is. */
+/* Climbs only as far as a stack whose node is known. Under roots of labels, a stack has a node for
+ * each root, and only the latest is known. */
 static uint32_t node_for(Filling *filling, const Sample *sample)
 {
     View *view = filling->view;
     const uint32_t *roots = filling->options.root_of_labels;
-    bool has_root = roots && roots[sample->labels] != NO_ID;
+    uint32_t root = roots ? roots[sample->labels] : NO_ID;
     uint32_t stack = sample->stack;
-    for (; stack != TRIE_ROOT && (has_root || !filling->node_of_stack[stack]);
+    for (; stack != TRIE_ROOT &&
+           (!filling->node_of_stack[stack] || (roots && filling->root_of_stack[stack] != root));
          stack = view->stacks->tree.nodes.at[stack].parent)
         vec_push(&filling->pending, stack);
-    uint32_t node = stack == TRIE_ROOT ? TRIE_ROOT : filling->node_of_stack[stack] - 1;
-    if (has_root)
-        node = trie_child(&view->tree.trie, TRIE_ROOT, roots[sample->labels]);
+    uint32_t node = stack != TRIE_ROOT ? filling->node_of_stack[stack] - 1
+                    : root != NO_ID    ? trie_child(&view->tree.trie, TRIE_ROOT, root)
+                                       : TRIE_ROOT;
     while (filling->pending.len > 0) {
         stack = filling->pending.at[--filling->pending.len];
         node = child_for(filling, node, stack);
-        if (!has_root)
-            filling->node_of_stack[stack] = node + 1;
+        filling->node_of_stack[stack] = node + 1;
+        if (roots)
+            filling->root_of_stack[stack] = root;
     }
     return node;
 }
@@ -82,6 +87,16 @@ static int compare_moments(const void *first, const void *second)
     return a->time != b->time ? ORDER(a->time, b->time) : ORDER(a->node, b->node);
 }
 
+/* The order that keeps the samples of one root together, to be given to free(). */
+static uint64_t *order_by_labels(const Metric *metric)
+{
+    uint64_t *order = mem_new(uint64_t, metric->samples.len);
+    for (size_t i = 0; i < metric->samples.len; i++)
+        order[i] = (uint64_t)metric->samples.at[i].labels << 32 | i;
+    qsort(order, metric->samples.len, sizeof *order, compare_u64);
+    return order;
+}
+
 static bool add_profile(Filling *filling, const Artifact *artifact, Error *err)
 {
     const MetricInfo *pooled = &filling->view->metric;
@@ -92,13 +107,15 @@ static bool add_profile(Filling *filling, const Artifact *artifact, Error *err)
                     "has no timestamps, which a flame chart needs");
     size_t earlier = moments ? moments->len : 0;
     int64_t factor = power_of_ten(pooled->places - metric->info.places);
-    vec_each (stored, &metric->samples) {
-        Sample sample = *stored;
+    uint64_t *order = filling->options.root_of_labels ? order_by_labels(metric) : NULL;
+    for (size_t i = 0; i < metric->samples.len; i++) {
+        Sample sample = metric->samples.at[order ? (uint32_t)order[i] : i];
         sample.weight *= factor;
         sample.count = pooled->counted ? sample.count : 0;
         if (within_slices(filling, &sample))
             add_sample(filling, &sample);
     }
+    free(order);
     if (moments && moments->len > earlier)
         qsort(moments->at + earlier, moments->len - earlier, sizeof(Moment), compare_moments);
     return true;
@@ -113,6 +130,8 @@ static bool fill(View *view, Moments *moments, ViewOptions options, Error *err)
                        .traits = traits_of(stacks, view->marks),
                        .set_passes = filter_mark_label_sets(options.filter, stacks),
                        .node_of_stack = mem_new(uint32_t, stacks->tree.nodes.len)};
+    if (options.root_of_labels)
+        filling.root_of_stack = mem_new(uint32_t, stacks->tree.nodes.len);
     bool ok = pool_check_slices(view, options.filter, filling.set_passes, err);
     for (size_t i = 0; ok && i < view->artifacts.len; i++)
         ok = add_profile(&filling, view->artifacts.at[i], err);
@@ -120,6 +139,7 @@ static bool fill(View *view, Moments *moments, ViewOptions options, Error *err)
     traits_free(&filling.traits);
     free(filling.set_passes);
     free(filling.node_of_stack);
+    free(filling.root_of_stack);
     vec_free(&filling.pending);
     return ok;
 }
@@ -163,7 +183,8 @@ bool view_build_timed(View *view, Moments *moments, const Stacks *stacks,
         !fill(view, moments, options, err))
         return false;
     call_tree_finish(&view->tree, stacks);
-    view->functions = call_tree_function_costs(&view->tree, stacks);
+    if (!options.tree_only)
+        view->functions = call_tree_function_costs(&view->tree, stacks);
     view->hottest_frame = hottest_frames(view);
     return true;
 }

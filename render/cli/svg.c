@@ -99,7 +99,8 @@ static bool draw(Session *session, Drawing *drawing, const Artifacts *profiles)
     if (are_two_columns(profiles) && options->filter.metric.len == 0)
         return draw_difference(session, drawing, profiles);
     if (!view_build_timed(view, options->flamechart ? &drawing->moments : NULL, stacks, profiles,
-                          (ViewOptions){.filter = &options->filter}, &session->err))
+                          (ViewOptions){.filter = &options->filter, .tree_only = true},
+                          &session->err))
         return false;
     if (options->reverse)
         call_tree_invert(&drawing->reversed, &view->tree, stacks);

@@ -89,7 +89,7 @@ bool folded_write(Out *out, Stacks *stacks, const Artifacts *profiles, const Fil
     uint32_t *map = printed_functions(stacks, style);
     uint32_t *roots = style.root == ROOT_NONE ? NULL : thread_roots(stacks, style.root);
     View view;
-    bool ok = view_build(&view, stacks, profiles, (ViewOptions){&with_idle, map, roots}, err);
+    bool ok = view_build(&view, stacks, profiles, (ViewOptions){&with_idle, map, roots, true}, err);
     if (ok && style.counts && !view.metric.counted)
         ok = fail(err, where_file(view.artifacts.at[0]->path.ptr),
                   "\"%.*s\" has weights but no sample counts; leave out --count",

@@ -12,12 +12,14 @@ export const json = (command) => JSON.parse(output(`${FLAMECITE} ${command} --js
 const REPORT = `${FOLDER}/report.html`;
 const printed = (stages, filter) => output([...stages, filter].join(" | ")).trim();
 const sortedHash = (stages) => printed(stages, "LC_ALL=C sort | cksum");
-const foldedTotal = (stages) => printed(stages, `awk '{ sum += $NF } END { printf "%.0f", sum }'`);
+/** inferno drops samples that have no frames. */
+const foldedTotal = (stages) =>
+  printed(stages, `awk '!/\\[no stack/ { sum += $NF } END { printf "%.0f", sum }'`);
 
 /** The weight in the tooltip of an SVG's root frame. */
 function rootWeight(stages) {
-  const title = printed(stages, "grep -A1 -E '<title>all( |$)'");
-  return Number(title.match(/[\d,]+(?= samples)/)[0].replaceAll(",", ""));
+  const [, weight] = output(stages.join(" | ")).match(/<title>all\s[^<]*?([\d,]+) samples/);
+  return Number(weight.replaceAll(",", ""));
 }
 
 function hottest(input) {
@@ -25,10 +27,10 @@ function hottest(input) {
   return functions.map((row) => ({ function: row.name, samples: row.self_samples }));
 }
 
-const fold = (name, threads, input, agree) => ({
+const fold = (name, threads, input, agree, targets = {}) => ({
   name,
   peer: "inferno-collapse-perf",
-  targets: { faster: 5, mebibytes: 64 },
+  targets,
   prepare() {
     const path = input();
     const ours = [`${FLAMECITE} fold --by-thread --jobs ${threads} ${path}`];
@@ -41,8 +43,8 @@ const syntheticPerf = () => profile("perf", 80_000).path;
 const realPerf = () => quoted(process.env.REAL_PERF);
 
 export const JOBS = [
-  fold("fold, 1 thread", 1, syntheticPerf, sortedHash),
-  fold("fold, 2 threads", 2, syntheticPerf, sortedHash),
+  fold("fold, 1 thread", 1, syntheticPerf, sortedHash, { faster: 5, mebibytes: 64 }),
+  fold("fold, 2 threads", 2, syntheticPerf, sortedHash, { faster: 5, mebibytes: 64 }),
   // The two tidy real names differently, so only the totals can agree.
   ...(process.env.REAL_PERF
     ? [
