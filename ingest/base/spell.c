@@ -1,6 +1,5 @@
 #include "base/spell.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 
@@ -27,6 +26,25 @@ static void drop_trailing_zeros(char *text)
     text[len - (text[len - 1] == '.')] = '\0';
 }
 
+/* A large flamegraph holds a million numbers, so these digits do not go through printf. */
+static Spelled spell_digits(int64_t digits, int places)
+{
+    char backwards[sizeof(Spelled)];
+    size_t len = 0;
+    uint64_t size = digits < 0 ? 0 - (uint64_t)digits : (uint64_t)digits;
+    for (int place = -MIN(places, 20); size > 0 || place <= 0; place++, size /= 10) {
+        if (place == 0 && len > 0)
+            backwards[len++] = '.';
+        backwards[len++] = (char)('0' + size % 10);
+    }
+    if (digits < 0)
+        backwards[len++] = '-';
+    Spelled out = {{0}};
+    for (size_t i = 0; i < len; i++)
+        out.text[i] = backwards[len - 1 - i];
+    return out;
+}
+
 Spelled spell_fixed(double value, int places)
 {
     if (!isfinite(value))
@@ -36,7 +54,11 @@ Spelled spell_fixed(double value, int places)
         snprintf(out.text, sizeof out.text, "%.3g", value);
         return out;
     }
-    snprintf(plain.text, sizeof plain.text, "%.*f", MIN(places, 20), round_places(value, places));
+    value = round_places(value, places);
+    if (places >= 0 && places <= 6 && fabs(value) < 1e8)
+        plain = spell_digits(llround(value * (double)power_of_ten(places)), places);
+    else
+        snprintf(plain.text, sizeof plain.text, "%.*f", MIN(places, 20), value);
     size_t whole = strcspn(plain.text, "."), len = 0;
     for (size_t i = 0; plain.text[i]; i++) {
         out.text[len++] = plain.text[i];
@@ -105,15 +127,7 @@ Spelled spell_bytes(double bytes)
 
 Spelled spell_decimal(int64_t digits, int places)
 {
-    Spelled out;
-    uint64_t size = digits < 0 ? 0 - (uint64_t)digits : (uint64_t)digits;
-    uint64_t scale = (uint64_t)power_of_ten(places);
-    if (places == 0) {
-        snprintf(out.text, sizeof out.text, "%" PRId64, digits);
-        return out;
-    }
-    snprintf(out.text, sizeof out.text, "%s%" PRIu64 ".%0*" PRIu64, digits < 0 ? "-" : "",
-             size / scale, MIN(places, 18), size % scale);
+    Spelled out = spell_digits(digits, places);
     drop_trailing_zeros(out.text);
     return out;
 }

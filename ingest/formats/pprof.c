@@ -77,27 +77,28 @@ static bool index_fields(Pprof *file)
 typedef struct {
     Ids locations, frames;
     VEC(int64_t) values;
-    Buf labels; /* its label fields, as they are written */
-    Memo label_sets;
+    Buf labels;       /* its label fields, as they are written */
+    Buf location_ids; /* as varints, leaf first */
+    Memo label_sets, stack_of_callers;
     Buf text;
 } Record;
 
-static bool read_location_ids(Pprof *file, Str packed, Ids *rows)
+static bool read_location_ids(Pprof *file, Str place, Str packed, Ids *rows)
 {
-    if (rows->len + packed.len / 10 > LIMIT_STACK_DEPTH)
-        return pprof_fail(file, packed, "a stack is deeper than the limit of %s frames",
+    rows->len = 0;
+    if (packed.len / 10 > LIMIT_STACK_DEPTH)
+        return pprof_fail(file, place, "a stack is deeper than the limit of %s frames",
                           spell_count(LIMIT_STACK_DEPTH).text);
     vec_reserve(rows, packed.len);
     for (uint64_t id; proto_varint(&packed, &id);) {
         uint32_t row = id_table_get(&file->location_rows, id);
         if (row == NO_ID)
-            return pprof_fail(file, packed,
-                              "a sample names location %llu, which is not in the file",
+            return pprof_fail(file, place, "a sample names location %llu, which is not in the file",
                               (unsigned long long)id);
         __builtin_prefetch(&file->locations.at[row]);
         rows->at[rows->len++] = row;
     }
-    return packed.len == 0;
+    return packed.len == 0 || pprof_fail(file, place, "a sample of the pprof profile is damaged");
 }
 
 static bool read_values(Str packed, Record *record)
@@ -109,12 +110,12 @@ static bool read_values(Str packed, Record *record)
 
 static bool read_record(Pprof *file, Str message, Record *record)
 {
-    record->locations.len = record->values.len = record->labels.len = 0;
+    record->location_ids.len = record->values.len = record->labels.len = 0;
     Proto fields = {message};
     bool ok = true;
     for (ProtoField field; ok && proto_next(&fields, &field);) {
         if (field.number == PPROF_SAMPLE_LOCATIONS)
-            ok = read_location_ids(file, field.bytes, &record->locations);
+            buf_add(&record->location_ids, field.bytes);
         else if (field.number == PPROF_SAMPLE_VALUES)
             ok = read_values(field.bytes, record);
         else if (field.number == PPROF_SAMPLE_LABEL)
@@ -144,8 +145,12 @@ static size_t count_pruned(const Pprof *file, const Ids *rows)
     return 0;
 }
 
-static uint32_t stack_of(const Pprof *file, Record *record)
+/* The stack that is `parent` calling the locations `ids`, which are leaf first. */
+static uint32_t stack_below(Pprof *file, Str place, Record *record, uint32_t parent, Str ids)
 {
+    Builder *builder = file->reading->builder;
+    if (!read_location_ids(file, place, ids, &record->locations))
+        return TRIE_ROOT;
     Ids *frames = &record->frames;
     frames->len = 0;
     for (size_t i = count_pruned(file, &record->locations); i < record->locations.len; i++) {
@@ -154,7 +159,28 @@ static uint32_t stack_of(const Pprof *file, Record *record)
         for (; line < location.count && frames->len <= LIMIT_STACK_DEPTH; line++)
             vec_push(frames, file->frames.at[location.first + line]);
     }
-    return builder_stack(file->reading->builder, frames->at, frames->len, LEAF_FIRST);
+    if (!builder_allows_depth(builder, frames->len))
+        return TRIE_ROOT;
+    while (frames->len > 0)
+        parent = builder_child(builder, parent, frames->at[--frames->len]);
+    return parent;
+}
+
+/* Samples often differ only in their leaf or labels, so the callers are remembered as written. With
+ * drop_frames, what becomes of the leaf depends on its callers, so it stays among them. */
+static uint32_t stack_of(Pprof *file, Str place, Record *record)
+{
+    Str ids = buf_str(&record->location_ids), callers = ids;
+    uint64_t leaf;
+    if (!file->drops_frames)
+        proto_varint(&callers, &leaf);
+    Fingerprint key = fingerprint_of(callers.ptr, callers.len);
+    uint32_t stack = memo_get(&record->stack_of_callers, key);
+    if (stack == NO_ID) {
+        stack = stack_below(file, place, record, TRIE_ROOT, callers);
+        memo_cache(&record->stack_of_callers, key, stack);
+    }
+    return stack_below(file, place, record, stack, str_head(ids, ids.len - callers.len));
 }
 
 /* The key by which --thread knows a label, if it has another name here. */
@@ -236,7 +262,8 @@ static int64_t count_of(const Pprof *file, const PprofColumn *column, const Reco
 
 static void add_record(Pprof *file, Str place, Record *record)
 {
-    Sample sample = {stack_of(file, record), labels_of(file, place, record), NO_TIME, 0, 0};
+    Sample sample = {.stack = stack_of(file, place, record), .time = NO_TIME};
+    sample.labels = labels_of(file, place, record);
     for (size_t i = 0; i < file->columns.len; i++) {
         const PprofColumn *column = &file->columns.at[i];
         if (column->metric == NO_ID)
@@ -262,7 +289,9 @@ static bool read_samples(Pprof *file)
     vec_free(&record.values);
     vec_free(&record.labels);
     vec_free(&record.text);
+    vec_free(&record.location_ids);
     memo_free(&record.label_sets);
+    memo_free(&record.stack_of_callers);
     return !file->failed;
 }
 

@@ -171,15 +171,19 @@ bool v8_add_samples(const V8Tree *tree, const V8Samples *samples, Reading *readi
     /* V8 merges samples from two queues, so a few are listed after later ones. */
     const int64_t *times = samples->times.at;
     uint32_t *order = order_by(count, compare_times, times);
+    /* In a loop of their own, these look-ups wait for memory together. */
+    uint32_t *stacks = mem_new(uint32_t, count);
+    for (size_t i = 0; i < count; i++)
+        stacks[i] = v8_tree_stack(tree, samples->ids.at[order[i]]);
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++) {
-        Sample sample = {v8_tree_stack(tree, samples->ids.at[order[i]]), samples->labels,
-                         times[order[i]], 0, 1};
+        Sample sample = {stacks[i], samples->labels, times[order[i]], 0, 1};
         int64_t next = i + 1 < count ? times[order[i + 1]] : MAX(samples->end, sample.time);
         ok = __builtin_sub_overflow(next, sample.time, &sample.weight)
                  ? fail_file(reading, "a timestamp is out of range")
                  : add_sample(reading, metric, sample);
     }
+    free(stacks);
     free(order);
     return ok;
 }

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/limits.h"
+#include "base/spell.h"
 #include "base/utf8.h"
 
 #define FLUSH_AT KIB(128)
@@ -186,6 +187,11 @@ static long long take_integer(const Conversion *conversion, va_list *args)
 #pragma GCC diagnostic ignored "-Wformat-nonliteral"
 static void add_number(Buf *buf, const Conversion *conversion, va_list *args)
 {
+    if (conversion->type == 'd' && !conversion->flags.len && !conversion->width &&
+        conversion->precision < 0) {
+        buf_add(buf, str_of(spell_decimal(take_integer(conversion, args), 0).text));
+        return;
+    }
     bool is_real = strchr("feg", conversion->type);
     char format[24];
     snprintf(format, sizeof format, "%%%.*s*.*%s%c", STR_ARG(conversion->flags),
