@@ -95,11 +95,32 @@ static bool parse_untimed(Str line, PerfHeader *header)
     return false;
 }
 
+static bool is_misc_flag(char c)
+{
+    return c != '\0' && strchr("KUHGgMESp", c);
+}
+
+/* -F +misc puts flags such as "U" after the ids, and +tod then a date and a time of day. */
+static Str without_extra_fields(Str who)
+{
+    Str rest = who;
+    if (str_has(str_take_last_word(&rest), ":")) {
+        Str date = str_take_last_word(&rest);
+        if (date.len == 10 && date.ptr[4] == '-' && date.ptr[7] == '-' && is_digit(date.ptr[0]))
+            who = str_trim_right(rest);
+    }
+    rest = who;
+    if (!str_all(str_take_last_word(&rest), is_misc_flag))
+        return who;
+    Str shorter = str_trim_right(rest), before = str_take_last_word(&rest);
+    return is_ids(before) || is_cpu(before) ? shorter : who;
+}
+
 bool perf_parse_header(Str line, PerfHeader *header)
 {
     *header = (PerfHeader){.who = line, .time = NO_TIME, .period = -1};
     bool sure = parse_timed(line, header) || parse_untimed(line, header);
-    Str who = header->who = str_trim(header->who);
+    Str who = header->who = without_extra_fields(str_trim(header->who));
     if (is_cpu(str_take_last_word(&who)))
         header->who = str_trim_right(who);
     return sure;

@@ -170,3 +170,16 @@ test("an event that is split between two kinds of core earns a caveat", () => {
   assert.ok(isSplit("cpu_core/cycles/P", "cpu_atom/cycles/P"));
   assert.ok(!isSplit("cpu_core/cycles/P", "cpu_core/instructions/P"));
 });
+
+test("the fields of -F +misc and +tod are no part of a thread's name", () => {
+  const fields = [
+    "7 K    ",
+    "7/7 [001] U    ",
+    "7 2026-01-02 03:04:05.678901",
+    "7 U 2026-01-02 03:04:05.678901",
+  ];
+  const samples = fields.map(
+    (who) => `shop d ${who} 1.500000: 10 cycles:\n\t a1 work (/bin/shop)\n\n`,
+  );
+  assert.deepEqual(folded(file(samples.join("")), "--by-thread"), { "shop d;work": 40 });
+});
