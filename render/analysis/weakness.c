@@ -105,12 +105,11 @@ void tally_caveats(const Tally *tally, const MetricInfo *metric, Arena *arena, C
                 "perf, -g)."));
     if (tally->idle > IDLE_SHARE * all)
         add(caveats, "mostly-idle",
-            arena_printf(
-                arena,
-                "The program was idle for %s of the recording, so the processor is not what "
-                "it waits for. Look at the database and other services, or record under "
-                "more load.",
-                spell_share(tally->idle / all).text));
+            arena_printf(arena,
+                         "The program was idle for %s of the recording, so its code may explain "
+                         "only part of a request's time. Check the database and other services "
+                         "too, or record under more load.",
+                         spell_share(tally->idle / all).text));
     if (tally->has_negative)
         add(caveats, "negative-weights",
             STR("Some weights are negative, as in a difference of two profiles. Shares are of the "
