@@ -116,8 +116,7 @@ static uint32_t take_stack(Printout *printout)
                        ((is_bcc && first < count) || ends_in_kernel_entry(printout, first)));
     if (!is_swapped)
         add_frames(printout, first, count, false);
-    return builder_stack(printout->reading->builder, printout->frames.at, printout->frames.len,
-                         LEAF_FIRST);
+    return builder_stack(printout->reading->builder, printout->frames.at, printout->frames.len);
 }
 
 static void add_label(Printout *printout, const char *key, Str value)

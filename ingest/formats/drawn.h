@@ -16,6 +16,8 @@ typedef VEC(Box) Boxes;
 /* Appends `box`. Fails past LIMIT_STACK_NODES. */
 bool drawn_add(Reading *reading, Boxes *boxes, Box box);
 
+typedef enum { ROOT_FIRST, LEAF_FIRST } StackOrder;
+
 /* Adds the self weight of each box to a new metric. With LEAF_FIRST, the picture has the leaves
  * next to its root. Fails when children outweigh their parent by more than rounding explains. */
 bool drawn_finish(Reading *reading, const Boxes *boxes, MetricInfo metric, StackOrder order);

@@ -116,7 +116,7 @@ static JfrStack decode_stack(Jfr *jfr, JfrValue value)
         vec_push(ids, frame_of(jfr, &frame));
         chunk->at = next;
     }
-    return (JfrStack){builder_stack(jfr->recording.reading->builder, ids->at, ids->len, LEAF_FIRST),
+    return (JfrStack){builder_stack(jfr->recording.reading->builder, ids->at, ids->len),
                       (uint32_t)ids->len, truncated ? JFR_CUT_BY_JVM : JFR_WHOLE};
 }
 

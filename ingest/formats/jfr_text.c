@@ -53,7 +53,7 @@ static void read_stack(Printout *printout, JfrEvent *event)
         else if (line.len > 0 && frames->len <= LIMIT_STACK_DEPTH && !reading->in->line_is_open)
             vec_push(frames, frame_of(printout, line));
     }
-    event->stack.id = builder_stack(reading->builder, frames->at, frames->len, LEAF_FIRST);
+    event->stack.id = builder_stack(reading->builder, frames->at, frames->len);
     event->stack.depth = (uint32_t)frames->len;
 }
 

@@ -44,8 +44,7 @@ static void end_stack(JfrTree *tree)
 {
     JfrStack *stack = &tree->event.stack;
     const Ids *frames = &tree->frames;
-    stack->id =
-        builder_stack(tree->recording.reading->builder, frames->at, frames->len, LEAF_FIRST);
+    stack->id = builder_stack(tree->recording.reading->builder, frames->at, frames->len);
     stack->depth = (uint32_t)frames->len;
     if (tree->frames_recorded > frames->len)
         stack->cut = JFR_CUT_IN_PRINT;

@@ -125,19 +125,17 @@ bool builder_allows_depth(Builder *builder, size_t depth)
                    spell_count(LIMIT_STACK_DEPTH).text);
 }
 
-uint32_t builder_stack(Builder *builder, const uint32_t *frames, size_t count, StackOrder order)
+uint32_t builder_stack(Builder *builder, const uint32_t *frames, size_t count)
 {
     if (!builder_allows_depth(builder, count) || builder->failed || count == 0)
         return TRIE_ROOT;
     Fingerprint key = fingerprint_of(frames, count * sizeof *frames);
-    key.high += order;
     uint32_t stack = memo_get(&builder->known_stacks, key);
     if (stack != NO_ID)
         return stack;
     stack = TRIE_ROOT;
-    for (size_t i = 0; i < count; i++)
-        stack = trie_child(&builder->stacks.tree, stack,
-                           frames[order == ROOT_FIRST ? i : count - 1 - i]);
+    while (count > 0)
+        stack = trie_child(&builder->stacks.tree, stack, frames[--count]);
     memo_put(&builder->known_stacks, key, stack);
     check_size(builder);
     return stack;

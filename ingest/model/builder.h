@@ -64,10 +64,8 @@ uint32_t builder_child(Builder *builder, uint32_t parent, uint32_t frame);
 /* Whether a stack may have `depth` frames. If not, the builder has failed. */
 bool builder_allows_depth(Builder *builder, size_t depth);
 
-typedef enum { ROOT_FIRST, LEAF_FIRST } StackOrder;
-
-/* The stack of `count` frames. A repeated stack costs one hash. */
-uint32_t builder_stack(Builder *builder, const uint32_t *frames, size_t count, StackOrder order);
+/* The stack of `count` frames, leaf first. A repeated stack costs one hash. */
+uint32_t builder_stack(Builder *builder, const uint32_t *frames, size_t count);
 
 /* The set `labels`, or NO_LABELS, with one more label. */
 uint32_t builder_label(Builder *builder, uint32_t labels, Str key, Str value);
