@@ -9,13 +9,13 @@ import { readFileSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
 import { basename, dirname, join } from "node:path";
 import { closeBrowser, openPage } from "../support/browser.mjs";
+import { median } from "./measure.mjs";
 
 process.env.FLAMECITE ??= "build/flamecite";
 const { file } = await import("../support/cli.mjs");
 const { written } = await import("../support/viewer.mjs");
 
 const TRIES = 3;
-const median = (values) => values.sort((a, b) => a - b)[values.length >> 1];
 
 /** Runs in the page before its own scripts. `usable` gives the time from navigation to a graph. */
 function watch() {

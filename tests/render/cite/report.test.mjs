@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { inflateSync } from "node:zlib";
+import { sectionsOf } from "../../support/block.mjs";
 import { folder, ok, refused, run, sample } from "../../support/cli.mjs";
 
 const PROFILE = "main;a;leaf 30\nmain;b;leaf 20\nmain;ab 40\nmain 10\n";
@@ -15,24 +15,6 @@ function report(markdown, files = {}, flags = []) {
 
 const bodyOf = (page) => page.slice(page.indexOf("<main>"), page.indexOf("</main>"));
 const noteOf = (page, number) => page.match(new RegExp(`<li id="note-${number}">.*?</li>`, "s"))[0];
-
-function sectionsOf(page) {
-  const bytes = inflateSync(
-    Buffer.from(page.match(/id="flamecite-data"[^>]*>([^<]*)/)[1], "base64"),
-  );
-  let at = 0;
-  const take = () => {
-    let length = 0;
-    for (let scale = 1, more = true; more; scale *= 128) {
-      length += (bytes[at] & 127) * scale;
-      more = bytes[at++] > 127;
-    }
-    return bytes.toString("utf8", at, (at += length));
-  };
-  const sections = {};
-  while (at < bytes.length) sections[take()] = take();
-  return sections;
-}
 
 const demo = ok(["report", "notes.md", "-o", "-"], { cwd: sample("orders") });
 
@@ -71,7 +53,7 @@ test("advice gets its frame's file and line", () => {
 
 test("the block holds the write-up, its claims and the path of each graph", () => {
   const sections = sectionsOf(demo);
-  assert.equal(sections["writeup.text"], readFileSync(sample("orders/notes.md"), "utf8"));
+  assert.equal(String(sections["writeup.text"]), readFileSync(sample("orders/notes.md"), "utf8"));
   const { claims, paths } = JSON.parse(sections.writeup);
   assert.deepEqual(
     [claims[0].text, claims[0].unit, claims[0].value.toFixed(4)],
