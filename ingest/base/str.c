@@ -60,6 +60,33 @@ bool str_has(Str text, const char *needle)
     return str_find(text, str_of(needle)) != STR_NOWHERE;
 }
 
+size_t str_count(Str text, char c)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < text.len; i++)
+        count += text.ptr[i] == c;
+    return count;
+}
+
+static Str take_listed(Str *rest, const char *bytes, bool listed)
+{
+    Str taken = {rest->ptr, 0};
+    while (taken.len < rest->len && is_among(rest->ptr[taken.len], bytes) == listed)
+        taken.len++;
+    *rest = str_from(*rest, taken.len);
+    return taken;
+}
+
+Str str_take_among(Str *rest, const char *bytes)
+{
+    return take_listed(rest, bytes, true);
+}
+
+Str str_take_until(Str *rest, const char *bytes)
+{
+    return take_listed(rest, bytes, false);
+}
+
 Str str_trim_left(Str text)
 {
     str_take_while(&text, is_space);

@@ -96,6 +96,11 @@ static inline bool is_digit(char c)
     return c >= '0' && c <= '9';
 }
 
+static inline bool is_not_digit(char c)
+{
+    return !is_digit(c);
+}
+
 static inline bool is_letter(char c)
 {
     return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
@@ -111,10 +116,20 @@ static inline bool is_capital(char c)
     return c >= 'A' && c <= 'Z';
 }
 
+static inline bool is_letter_or_digit(char c)
+{
+    return is_letter(c) || is_digit(c);
+}
+
 /* What a name in code is made of. */
 static inline bool is_identifier_byte(char c)
 {
-    return is_letter(c) || is_digit(c) || c == '_';
+    return is_letter_or_digit(c) || c == '_';
+}
+
+static inline bool is_identifier_or_dot(char c)
+{
+    return is_identifier_byte(c) || c == '.';
 }
 
 static inline bool is_digit_or_dot(char c)
@@ -130,6 +145,17 @@ static inline bool is_hex(char c)
 static inline bool is_space(char c)
 {
     return c == ' ' || (c >= '\t' && c <= '\r');
+}
+
+static inline bool is_beyond_ascii(char c)
+{
+    return (unsigned char)c > 127;
+}
+
+/* Whether `bytes` lists `c`. Unlike strchr, it never finds a NUL. */
+static inline bool is_among(char c, const char *bytes)
+{
+    return c != '\0' && strchr(bytes, c);
 }
 
 static inline char to_lower(char c)
@@ -156,6 +182,7 @@ static inline size_t str_find_char(Str text, char c)
 }
 
 bool str_has(Str text, const char *needle);
+size_t str_count(Str text, char c);
 
 Str str_trim(Str text);
 Str str_trim_left(Str text);
@@ -186,6 +213,13 @@ static inline Str str_take_end_while(Str *rest, bool (*test)(char))
         rest->len--;
     return str_from(whole, rest->len);
 }
+
+/* Removes and returns the longest start that has only, or none of, the listed `bytes`. */
+Str str_take_among(Str *rest, const char *bytes);
+Str str_take_until(Str *rest, const char *bytes);
+
+/* For such lists: DIGITS ".,". */
+#define DIGITS "0123456789"
 
 /* True when `text` is not empty and every byte passes `test`. */
 static inline bool str_all(Str text, bool (*test)(char))

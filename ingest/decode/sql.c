@@ -83,18 +83,13 @@ static bool pass_dollar_quoted(Str *rest)
     return true;
 }
 
-static bool is_in_decimal(char c)
-{
-    return is_digit(c) || c == '.' || c == '_';
-}
-
 static SqlKind pass_number(Str *rest, SqlDialect dialect)
 {
     if (str_eat(rest, "0x") || str_eat(rest, "0X") || str_eat(rest, "0b") || str_eat(rest, "0o")) {
         str_take_while(rest, is_in_tag);
         return SQL_NUMBER;
     }
-    str_take_while(rest, is_in_decimal);
+    str_take_among(rest, DIGITS "._");
     size_t sign = byte_at(*rest, 1) == '-' || byte_at(*rest, 1) == '+';
     if (to_lower(byte_at(*rest, 0)) == 'e' && is_digit(byte_at(*rest, 1 + sign))) {
         *rest = str_from(*rest, 1 + sign);
@@ -114,17 +109,12 @@ static SqlKind pass_word(Str *rest, SqlDialect dialect)
     return SQL_STRING;
 }
 
-static bool is_in_field_path(char c)
-{
-    return is_letter(c) || is_digit(c) || c == '_' || c == '.';
-}
-
 /* A key, or a reference to a field such as "$items.price". */
 static bool is_mongo_name(Str quoted, Str after)
 {
     Str path = str_from(str_head(quoted, quoted.len - 1), 1);
     bool is_reference = (str_eat(&path, "$$") || str_eat(&path, "$")) &&
-                        str_all(path, is_in_field_path) && !is_digit(path.ptr[0]);
+                        str_all(path, is_identifier_or_dot) && !is_digit(path.ptr[0]);
     return is_reference || str_starts(str_trim_left(after), ":");
 }
 

@@ -73,11 +73,6 @@ static bool check_choice(Setting *setting, const char *choices, Error *err)
                 str_has(value, "#") ? "; a comment needs a line of its own" : "");
 }
 
-static bool is_in_number(char c)
-{
-    return is_digit(c) || c == '.' || c == ',';
-}
-
 static bool is_in_unit(char c)
 {
     return is_letter(c) || c == '/' || c == ' ';
@@ -112,7 +107,7 @@ static bool check_number(Setting *setting, Arena *arena, Error *err)
 {
     Str unit = setting->value;
     double number = NAN;
-    bool parsed = parse_grouped(str_take_while(&unit, is_in_number), &number);
+    bool parsed = parse_grouped(str_take_among(&unit, DIGITS ".,"), &number);
     if (str_starts(unit, "k") && (unit.len == 1 || !is_letter(unit.ptr[1]))) {
         number *= 1000;
         unit = str_from(unit, 1);
@@ -187,22 +182,12 @@ static bool is_in_tool_name(char c)
     return c != '@' && !is_space(c);
 }
 
-static bool is_not_digit(char c)
-{
-    return !is_digit(c);
-}
-
-static bool is_in_version(char c)
-{
-    return is_digit(c) || c == '.';
-}
-
 /* Splits "k6@1.2.3" or "k6 v1.2.3", and returns the name. wrk2's executable is called wrk. */
 static Str split_tool(Str tool, Str *version)
 {
     Str name = str_take_while(&tool, is_in_tool_name);
     str_take_while(&tool, is_not_digit);
-    *version = str_take_while(&tool, is_in_version);
+    *version = str_take_while(&tool, is_digit_or_dot);
     return str_is(name, "wrk2") ? STR("wrk") : name;
 }
 

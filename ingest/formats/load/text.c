@@ -28,11 +28,6 @@ static bool is_not_numeral(char c)
     return !is_digit_or_dot(c);
 }
 
-static bool is_beyond_ascii(char c)
-{
-    return (unsigned char)c > 127;
-}
-
 static TimeUnit find_time_unit(Str name)
 {
     /* PowerShell garbles the micro sign. */

@@ -176,11 +176,6 @@ static void settle_pauses(const JfrRecording *recording)
     }
 }
 
-static bool is_version_part(char c)
-{
-    return is_digit(c) || c == '.' || c == '_';
-}
-
 /* Keeps a short text, and copies it only when it changes: settings repeat in every chunk. */
 static void set_detail(JfrRecording *recording, const char *key, const char *prefix, Str value)
 {
@@ -206,7 +201,7 @@ static bool add_jvm(JfrRecording *recording, const JfrEvent *event)
     version = str_head(version, str_find(version, STR(", built on")));
     version = str_from(version, str_find_last_char(version, '('));
     if (str_eat(&version, "(") && !recording->is_async_profiler)
-        set_detail(recording, "tool", "java@", str_take_while(&version, is_version_part));
+        set_detail(recording, "tool", "java@", str_take_among(&version, DIGITS "._"));
     return true;
 }
 
