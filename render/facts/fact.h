@@ -63,7 +63,7 @@ typedef struct {
     VEC(Analysis *) analyses;
     VEC(KnownTrend) trends;
     VEC(Fact *) facts;
-    uint8_t *kinds; /* CodeKind by function id; NULL until some charges need it */
+    uint8_t *kinds; /* CodeKind by function id; NULL until needed, unless its owner sets it */
     Arena arena;
 } Facts;
 
@@ -82,8 +82,9 @@ const Measurements *facts_measurements(Facts *facts, const Group *group, const E
 /* The statements of `group`. */
 const QuerySummary *facts_queries(Facts *facts, const Group *group);
 
-/* The profiles of `group`, which must have some, under the facts' filter. NULL on failure. */
-const View *facts_view(Facts *facts, const Group *group, Error *err);
+/* The profiles of `group`, which must have some, under the facts' filter. An empty `metric` is the
+ * filter's, or else the default. NULL on failure. */
+const View *facts_view(Facts *facts, const Group *group, Str metric, Error *err);
 
 /* The cost of a view that one of these facts holds, charged to own code. */
 const Charges *facts_charges(Facts *facts, const View *view);

@@ -77,9 +77,9 @@ static const View *view_of(Facts *facts, const Artifacts *artifacts, const Targe
     return NULL;
 }
 
-const View *facts_view(Facts *facts, const Group *group, Error *err)
+const View *facts_view(Facts *facts, const Group *group, Str metric, Error *err)
 {
-    return view_of(facts, &group->artifacts, NULL, err);
+    return view_of(facts, &group->artifacts, &(Target){.metric = metric}, err);
 }
 
 const View *inquiry_view(const Inquiry *inquiry, const Artifacts *artifacts)

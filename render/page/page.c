@@ -19,8 +19,6 @@
 #define USUAL_ROWS 50
 #define UNCONFIRMED_ROWS 8
 
-const Filter no_filter = {0};
-
 static void put_bytes(Block *block, const char *name, const uint8_t *values, size_t count)
 {
     Buf *column = block_section(block, str_of(name));
@@ -36,7 +34,6 @@ bool page_begin(Page *page, Evidence *evidence, const Filter *filter, const char
                    .filter = filter,
                    .doc = {.medium = medium, .facts = &page->facts},
                    .facts = {.stacks = stacks, .evidence = evidence, .filter = filter},
-                   .cited_facts = {.stacks = stacks, .evidence = evidence, .filter = &no_filter},
                    .limit = {USUAL_ROWS, UNCONFIRMED_ROWS},
                    .manifest = cJSON_CreateObject(),
                    .err = err};
@@ -54,7 +51,7 @@ bool page_begin(Page *page, Evidence *evidence, const Filter *filter, const char
 
     uint8_t *marks;
     bool ok = filter_mark_functions(filter, stacks, &marks, err);
-    page->kinds = code_kinds(stacks, filter, marks);
+    page->kinds = page->facts.kinds = code_kinds(stacks, filter, marks);
     if (medium == MEDIUM_HTML) {
         if (!filter->keep_idle && !filter->has_since && !filter->has_until)
             join_idle_rows(evidence);
@@ -73,10 +70,10 @@ bool page_begin(Page *page, Evidence *evidence, const Filter *filter, const char
 
 Str page_anchor(Page *page, const char *name)
 {
-    Str anchor = str_of(name);
-    for (unsigned number = 2; names_find(&page->anchors, anchor) != NO_ID; number++)
-        anchor = arena_printf(&page->arena, "%s-%u", name, number);
-    uint32_t id = names_intern(&page->anchors, anchor);
+    uint32_t id = names_intern(&page->anchors, str_of(name));
+    if (id < page->anchor_uses.len)
+        return arena_printf(&page->arena, "%s-%u", name, ++page->anchor_uses.at[id]);
+    vec_push(&page->anchor_uses, 1);
     return names_text(&page->anchors, id);
 }
 
@@ -96,10 +93,8 @@ cJSON *page_artifact_ids(const Page *page, const Artifacts *artifacts)
 Str page_artifact_list(Page *page, const Artifacts *artifacts)
 {
     Buf text = {0};
-    cJSON *ids = page_artifact_ids(page, artifacts);
-    for (const cJSON *id = ids->child; id; id = id->next)
-        buf_printf(&text, "%d%s", id->valueint, id->next ? " " : "");
-    cJSON_Delete(ids);
+    vec_each (artifact, artifacts)
+        buf_printf(&text, "%s%u", text.len > 0 ? " " : "", page_artifact_id(page, *artifact));
     Str list = arena_copy(&page->arena, buf_str(&text));
     vec_free(&text);
     return list;
@@ -188,15 +183,14 @@ void page_free(Page *page)
 {
     doc_free(&page->doc);
     facts_free(&page->facts);
-    facts_free(&page->cited_facts);
     notes_free(page->notes);
-    free(page->kinds);
     vec_free(&page->body.buf);
     vec_free(&page->heading.buf);
     vec_free(&page->contents.buf);
     block_free(&page->block);
     cJSON_Delete(page->manifest);
     names_free(&page->anchors);
+    vec_free(&page->anchor_uses);
     names_free(&page->divisors);
     id_map_free(&page->artifact_ids);
     arena_free(&page->arena);

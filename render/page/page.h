@@ -19,9 +19,9 @@ typedef struct {
 typedef struct {
     Evidence *evidence; /* canonical, for HTML */
     const Filter *filter;
-    uint8_t *kinds; /* CodeKind by function id */
+    const uint8_t *kinds; /* CodeKind by function id */
     Doc doc;
-    Facts facts, cited_facts; /* under the filter, and as a write-up's citations see them */
+    Facts facts; /* under the filter */
     RowLimit limit;
     Terminal terminal; /* for that medium */
     bool is_brief; /* what follows is background to a write-up, so its static graphs are small */
@@ -38,16 +38,14 @@ typedef struct {
     const Block *originals; /* attached files, which get an element of their own; or NULL */
     cJSON *manifest;        /* the block's "page" section */
     Notes *notes;           /* the numbered evidence notes; NULL until there is one */
-    Names anchors;
-    IdMap artifact_ids; /* places in the block, by address */
+    Names anchors;          /* the names that page_anchor was given */
+    Ids anchor_uses;        /* how often each */
+    IdMap artifact_ids;     /* places in the block, by address */
     Arena arena;
     Error *err;
 } Page;
 
-/* The page's filter while it writes a write-up, which none from the command line reaches. */
-extern const Filter no_filter;
-
-/* `kind` is "report" or "diff". Call page_free whatever the result. */
+/* `kind` is "report", "diff" or "trend". Call page_free whatever the result. */
 bool page_begin(Page *page, Evidence *evidence, const Filter *filter, const char *kind,
                 Medium medium, Error *err);
 

@@ -7,20 +7,22 @@
 /* A title names this many things at the most. */
 #define MOST_NAMED 3
 
-static Str profiles_measure(Page *page)
+Str as_heading(Arena *arena, Str name)
 {
-    const Artifacts *artifacts = &page->evidence->artifacts;
-    View view;
-    Error unsuited;
-    bool built = view_build(&view, &page->evidence->stacks, artifacts,
-                            (ViewOptions){.filter = page->filter, .tree_only = true}, &unsuited);
-    Spelled measure = built ? spell_view_measure(&view) : (Spelled){"samples"};
-    view_free(&view);
+    if (name.len == 0 || !is_letter(*name.ptr) || is_capital(*name.ptr) || str_has(name, ".") ||
+        str_has(name, "_"))
+        return arena_copy(arena, name);
+    return arena_printf(arena, "%c%.*s", *name.ptr - 'a' + 'A', STR_ARG(str_from(name, 1)));
+}
+
+static Str profiles_measure(Page *page, const View *view)
+{
+    Spelled measure = view ? spell_view_measure(view) : (Spelled){"samples"};
     bool is_vague = is_one_of(str_of(measure.text), "samples weight");
     return arena_printf(&page->arena, "%s", is_vague ? "hot code" : measure.text);
 }
 
-static Str what_was_measured(Page *page)
+static Str what_was_measured(Page *page, const View *view)
 {
     static const struct {
         ArtifactKind kind;
@@ -36,7 +38,7 @@ static Str what_was_measured(Page *page)
     size_t count = 0;
     for (size_t i = 0; i < COUNT_OF(kinds) && count < MOST_NAMED; i++)
         if (present[kinds[i].kind])
-            names[count++] = kinds[i].name ? str_of(kinds[i].name) : profiles_measure(page);
+            names[count++] = kinds[i].name ? str_of(kinds[i].name) : profiles_measure(page, view);
     Buf text = {0};
     for (size_t i = 0; i < MAX(count, 1); i++)
         buf_printf(&text, "%s%.*s",
@@ -44,10 +46,7 @@ static Str what_was_measured(Page *page)
                    : i + 1 < count ? ", "
                                    : " and ",
                    STR_ARG(names[i]));
-    /* A metric's own name, such as jdk.JavaMonitorEnter, stays as it is. */
-    if (!strpbrk(buf_c_str(&text), "._") && text.at[0] >= 'a' && text.at[0] <= 'z')
-        text.at[0] = (char)(text.at[0] - 'a' + 'A');
-    Str kept = arena_copy(&page->arena, buf_str(&text));
+    Str kept = as_heading(&page->arena, buf_str(&text));
     vec_free(&text);
     return kept;
 }
@@ -66,13 +65,13 @@ static Str place_of(const Artifacts *artifacts)
     return is_one_of(name, "- . ..") ? STR("") : name;
 }
 
-Str report_title(Page *page)
+Str report_title(Page *page, const View *view)
 {
-    Str what = what_was_measured(page), place = place_of(&page->evidence->artifacts);
+    Str what = what_was_measured(page, view), place = place_of(&page->evidence->artifacts);
     return place.len > 0 ? arena_printf(&page->arena, "%s: %.*s", what.ptr, STR_ARG(place)) : what;
 }
 
-Str diff_title(Page *page)
+Str diff_title(Page *page, const View *view)
 {
-    return arena_printf(&page->arena, "%s, before and after", what_was_measured(page).ptr);
+    return arena_printf(&page->arena, "%s, before and after", what_was_measured(page, view).ptr);
 }

@@ -78,7 +78,11 @@ bool diff_page_write(Evidence *evidence, const Sides *sides, DiffPageOptions opt
         if (is_html)
             store_settings(&page, sides, options);
         describe_comparison(&page, sides);
-        page_finish(&page, options.title.len || !is_html ? options.title : diff_title(&page), file);
+        const ProfileComparison *profiles = &sides->comparison.profiles;
+        Str title = options.title;
+        if (title.len == 0 && is_html)
+            title = diff_title(&page, profiles->present ? &profiles->sides[AFTER].view : NULL);
+        page_finish(&page, title, file);
     }
     page_free(&page);
     return ok;

@@ -21,37 +21,31 @@ typedef struct {
     const View *view;
 } GroupPart;
 
+typedef VEC(GroupPart) GroupParts;
+
+static bool has_profile(const Group *group)
+{
+    return default_metric(&group->artifacts).len > 0;
+}
+
 /* A filter need not suit every group, as when a thread runs in only one, but it must suit some. */
-static bool build_views(Page *page, GroupPart *parts, size_t count)
+static bool build_views(Page *page, GroupParts *parts)
 {
     bool any_failed = false, any_built = false;
-    for (GroupPart *part = parts; count > 0 && part < parts + count; part++) {
-        if (default_metric(&part->group->artifacts).len == 0)
+    vec_each (part, parts) {
+        if (!has_profile(part->group))
             continue;
-        part->view = facts_view(&page->facts, part->group, page->err);
+        part->view = facts_view(&page->facts, part->group, STR(""), page->err);
         any_built |= part->view != NULL;
         any_failed |= !part->view;
     }
     return any_built || !any_failed;
 }
 
-static void describe_summaries(Page *page, const GroupPart *parts, size_t count)
+static void describe_opening(Page *page, const GroupParts *parts)
 {
-    for (const GroupPart *part = parts; count > 0 && part < parts + count; part++) {
-        const View *view = part->view;
-        /* One box, so that Markdown never keeps an answer and leaves out its caveats. */
-        Node *box = doc_open(&page->doc, NODE_BOX, NULL);
-        box->detail = arena_printf(&page->arena, "the summary%s%.*s", count > 1 ? " of " : "",
-                                   STR_ARG(count > 1 ? part->group->label : STR("")));
-        describe_summary(page, part->group, view);
-        describe_caveats(page, part->group, view);
-        doc_close(&page->doc, box);
-    }
-}
-
-static void describe_opening(Page *page, const GroupPart *parts, size_t count)
-{
-    if (count > 1 && parts[0].group->next_subject)
+    size_t count = parts->len;
+    if (count > 1 && parts->at[0].group->next_subject)
         doc_add(&page->doc, NODE_PARAGRAPH, "aside",
                 "The names of these files say that they measure different things, so each subject "
                 "is shown on its own. If they are repeats, state relation = repeats.");
@@ -60,23 +54,31 @@ static void describe_opening(Page *page, const GroupPart *parts, size_t count)
                 count ? "These runs were made under different conditions, so each group is shown "
                         "on its own. To compare two of them, use flamecite diff."
                       : "Every run is a warm-up, so nothing counts.");
-    describe_summaries(page, parts, count);
+    vec_each (part, parts) {
+        /* One box, so that Markdown never keeps an answer and leaves out its caveats. */
+        Node *box = doc_open(&page->doc, NODE_BOX, NULL);
+        box->detail = arena_printf(&page->arena, "the summary%s%.*s", count > 1 ? " of " : "",
+                                   STR_ARG(count > 1 ? part->group->label : STR("")));
+        describe_summary(page, part->group, part->view);
+        describe_caveats(page, part->group, part->view);
+        doc_close(&page->doc, box);
+    }
 }
 
 /* A write-up that spans several groups is itself the answer, so their summaries wait for it. */
-static void describe_top(Page *page, const Report *report, Str title, const GroupPart *parts,
-                         size_t count)
+static void describe_top(Page *page, const Report *report, Str title, const GroupParts *parts)
 {
-    if (report->audit)
-        number_writeup_notes(page, report->audit);
-    if (report->audit && report->is_draft)
+    if (!report->audit) {
+        describe_opening(page, parts);
+        return;
+    }
+    number_writeup_notes(page, report->audit);
+    if (report->is_draft)
         describe_draft_stamp(page, report->audit);
-    if (!report->audit || count == 1)
-        describe_opening(page, parts, count);
+    if (parts->len == 1)
+        describe_opening(page, parts);
     else
         describe_writeup_verdict(page, report->audit);
-    if (!report->audit)
-        return;
     writeup_section(page, report->audit, title);
     describe_claim_counts(page, report->audit);
 }
@@ -116,21 +118,20 @@ static void describe_attachments(Page *page, const Attachments *attachments)
 
 /* Whoever opens a report of profiles alone expects their flamegraph at once. Where some measure
  * something else, such as lock waits, the headline may not be about that graph. */
-static bool leads_with_flamegraph(const Page *page, const Report *report, const GroupPart *parts,
-                                  size_t count)
+static bool leads_with_flamegraph(const Page *page, const Report *report, const GroupParts *parts)
 {
-    if (page->doc.medium != MEDIUM_HTML || report->audit || count != 1 || !parts->view)
+    if (page->doc.medium != MEDIUM_HTML || report->audit || parts->len != 1 || !parts->at->view)
         return false;
-    vec_each (artifact, &parts->group->artifacts)
+    vec_each (artifact, &parts->at->group->artifacts)
         if (artifact_kind(*artifact) != KIND_PROFILE ||
-            !profile_metric(&(*artifact)->profile, parts->view->metric.name))
+            !profile_metric(&(*artifact)->profile, parts->at->view->metric.name))
             return false;
     return true;
 }
 
 static bool describe_body(Page *page, const Report *report, Str title, const Groupings *groupings)
 {
-    VEC(GroupPart) parts = {0};
+    GroupParts parts = {0};
     Trend trend = {0};
     TrendPart series = groupings->len == 1 ? trend_for_report(&trend, &page->evidence->stacks,
                                                               &page->evidence->artifacts,
@@ -140,26 +141,29 @@ static bool describe_body(Page *page, const Report *report, Str title, const Gro
         vec_each (group, &(*grouping)->groups)
             if (series != TREND_REPLACES)
                 vec_push(&parts, (GroupPart){.group = group});
-    bool ok = build_views(page, parts.at, parts.len);
+    bool ok = build_views(page, &parts);
     if (ok) {
         if (report->attachments)
             describe_attachments(page, report->attachments);
         if (series != TREND_ABSENT)
             describe_trend_answer(&page->doc, &trend);
-        bool is_lone = parts.at && leads_with_flamegraph(page, report, parts.at, parts.len);
-        if (is_lone) {
-            describe_answer(&page->doc, parts.at->group);
-            describe_caveats(page, parts.at->group, parts.at->view);
+        const GroupPart *lone = leads_with_flamegraph(page, report, &parts) ? parts.at : NULL;
+        Story story = {0};
+        if (lone) {
+            story_build(&story, &page->facts, lone->group);
+            describe_answer(&page->doc, &story);
+            describe_caveats(page, lone->group, lone->view);
         } else if (series != TREND_REPLACES || report->audit) {
-            describe_top(page, report, title, parts.at, parts.len);
+            describe_top(page, report, title, &parts);
         }
         if (series != TREND_ABSENT)
             trend_sections(page, &trend);
         page->is_brief = report->audit != NULL;
         vec_each (part, &parts)
             describe_group(page, part, report->audit != NULL, parts.len);
-        if (is_lone)
-            findings_section(page, parts.at->group, parts.at->view);
+        if (lone)
+            findings_section(page, &story, lone->view);
+        story_free(&story);
         appendices_go_last(&page->doc);
         write_notes_section(page);
         evidence_section(page, (const Grouping *const *)groupings->at, groupings->len, false);
@@ -169,12 +173,31 @@ static bool describe_body(Page *page, const Report *report, Str title, const Gro
     return ok;
 }
 
-static Str title_of(Page *page, const Report *report)
+/* The view of the first group that has the metric that the whole evidence leads with, or else of
+ * the first that has any profile. NULL if there is none. */
+static const View *leading_view(Page *page, const Groupings *groupings)
+{
+    Str metric = default_metric(&page->evidence->artifacts);
+    const Group *first = NULL;
+    Error unsuited;
+    vec_each (grouping, groupings) {
+        vec_each (group, &(*grouping)->groups) {
+            if (!has_profile(group))
+                continue;
+            if (str_equal(default_metric(&group->artifacts), metric))
+                return facts_view(&page->facts, group, STR(""), &unsuited);
+            first = first ? first : group;
+        }
+    }
+    return first ? facts_view(&page->facts, first, STR(""), &unsuited) : NULL;
+}
+
+static Str title_of(Page *page, const Report *report, const Groupings *groupings)
 {
     Str title = report->title;
     if (title.len == 0 && report->audit)
         title = writeup_title(report->audit, &page->arena);
-    return title.len > 0 ? title : report_title(page);
+    return title.len > 0 ? title : report_title(page, leading_view(page, groupings));
 }
 
 bool report_page_write(const Report *report, Out *file, Error *err)
@@ -185,7 +208,7 @@ bool report_page_write(const Report *report, Out *file, Error *err)
     vec_each (grouping, &groupings)
         grouping_select_endpoint(*grouping, report->filter);
     bool ok = page_begin(&page, report->evidence, report->filter, "report", report->medium, err);
-    Str title = title_of(&page, report);
+    Str title = title_of(&page, report, &groupings);
     ok = ok && describe_body(&page, report, title, &groupings);
     if (ok) {
         field_put_text(page.manifest, "title", report->title);

@@ -9,7 +9,7 @@ typedef struct {
     Evidence *evidence; /* canonical */
     const Filter *filter;
     Str title;                      /* empty for the write-up's own, or one made from the paths */
-    const Audit *audit;             /* of the write-up; NULL when there is none */
+    Audit *audit;                   /* of the write-up; NULL when there is none */
     bool is_draft;                  /* stamps the write-up as a draft; it may then have errors */
     const Attachments *attachments; /* NULL when there are none */
     Medium medium;

@@ -1,9 +1,9 @@
 /* The row of large before-and-after figures under a verdict. */
-#include <ctype.h>
 #include <math.h>
 
 #include "page/html.h"
 #include "page/sections/diff.h"
+#include "page/title.h"
 
 typedef struct {
     Str name;
@@ -72,7 +72,7 @@ static void add_cost(Doc *doc, const ProfileComparison *profiles)
         return;
     const CostChange *whole = &profiles->whole;
     ChangeFigure figure = {
-        .name = profiles->basis_text,
+        .name = as_heading(&doc->arena, profiles->basis_text),
         .target = profiles->basis == BASIS_REQUEST ? "sum&per=request" : NULL,
         .values = {whole->before, whole->after},
         .texts = {spell_on_basis(profiles, whole->before), spell_on_basis(profiles, whole->after)},
@@ -80,10 +80,6 @@ static void add_cost(Doc *doc, const ProfileComparison *profiles)
         .finding = change_word(whole->change),
         .meaning = str_starts(profiles->basis_text, "busy") ? STR("time not spent idle") : STR(""),
     };
-    /* A metric's own name, such as jdk.JavaMonitorEnter, stays as it is. */
-    if (!str_has(figure.name, ".") && !str_has(figure.name, "_"))
-        figure.name = arena_printf(&doc->arena, "%c%.*s", toupper((unsigned char)*figure.name.ptr),
-                                   STR_ARG(str_from(figure.name, 1)));
     add_figure(doc, &figure);
 }
 

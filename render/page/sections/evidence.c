@@ -10,14 +10,22 @@
 enum { FOOTER_FILES = 60, FOOTER_GROUPS = 8, FOOTER_COMMANDS = 4, FOOTER_COLUMNS = 160 };
 enum { HASH_DIGITS = 16 };
 
-static bool is_shared(const Detail *detail, const Artifacts *artifacts)
+/* The keys of the details on which two files or more all agree. */
+static Names shared_keys(const Artifacts *artifacts)
 {
-    vec_each (artifact, artifacts) {
-        const Detail *theirs = provenance_find(&(*artifact)->provenance, detail->key);
-        if (!theirs || !str_equal(theirs->value, detail->value))
-            return false;
+    Names keys = {0};
+    if (artifacts->len < 2)
+        return keys;
+    vec_each (detail, &artifacts->at[0]->provenance) {
+        bool is_shared = true;
+        vec_each (artifact, artifacts) {
+            const Detail *theirs = provenance_find(&(*artifact)->provenance, detail->key);
+            is_shared &= theirs && str_equal(theirs->value, detail->value);
+        }
+        if (is_shared)
+            names_intern(&keys, detail->key);
     }
-    return artifacts->len > 1;
+    return keys;
 }
 
 static void add_detail(Doc *doc, const Detail *detail)
@@ -32,13 +40,12 @@ static void add_detail(Doc *doc, const Detail *detail)
         doc_say(doc, NULL, "%.*s%s", STR_ARG(detail->value), is_stated ? "*" : "");
 }
 
-/* Gives either what all of `peers` share, or the rest. */
-static void describe_details(Doc *doc, const Artifact *artifact, const Artifacts *peers,
-                             bool shared)
+/* Gives either the details that have these keys, or the rest. */
+static void describe_details(Doc *doc, const Artifact *artifact, const Names *keys, bool with)
 {
     Node *terms = doc_open(doc, NODE_TERMS, "details");
     vec_each (detail, &artifact->provenance)
-        if (is_shared(detail, peers) == shared)
+        if ((names_find(keys, detail->key) != NO_ID) == with)
             add_detail(doc, detail);
     doc_close(doc, terms);
 }
@@ -48,7 +55,7 @@ static Str name_of(const Artifact *artifact)
     return str_is(artifact->path, "-") ? STR("standard input") : artifact->path;
 }
 
-static void add_file(Doc *doc, const Artifact *artifact, const Artifacts *peers, Str remark)
+static void add_file(Doc *doc, const Artifact *artifact, const Names *shared, Str remark)
 {
     doc_open(doc, NODE_ROW, NULL);
     doc_open(doc, NODE_CELL, NULL);
@@ -60,7 +67,7 @@ static void add_file(Doc *doc, const Artifact *artifact, const Artifacts *peers,
     doc_open(doc, NODE_CELL, NULL);
     if (remark.len > 0)
         doc_add(doc, NODE_PARAGRAPH, NULL, "%.*s", STR_ARG(remark));
-    describe_details(doc, artifact, peers, false);
+    describe_details(doc, artifact, shared, false);
     if (provenance_get(&artifact->provenance, "command").len == 0)
         doc_add(doc, NODE_PARAGRAPH, "quiet", "No command recorded.");
     vec_each (skipped, &artifact->skipped)
@@ -90,13 +97,14 @@ static void describe_group(Doc *doc, const Group *group)
 {
     if (group->label.len > 0)
         doc_add(doc, NODE_HEADING, NULL, "%.*s", STR_ARG(group->label));
+    Names shared = shared_keys(&group->artifacts);
     if (group->artifacts.len > 0)
-        describe_details(doc, group->artifacts.at[0], &group->artifacts, true);
+        describe_details(doc, group->artifacts.at[0], &shared, true);
     Node *table = begin_table(doc);
     vec_each (run, &group->runs) {
         begin_rows(doc, run->role == ROLE_PROFILED ? "Profiled run: " : "Run: ", run->name);
         vec_each (artifact, &run->artifacts)
-            add_file(doc, *artifact, &group->artifacts, STR(""));
+            add_file(doc, *artifact, &shared, STR(""));
     }
     size_t spanning = 0;
     vec_each (artifact, &group->artifacts) {
@@ -104,9 +112,10 @@ static void describe_group(Doc *doc, const Group *group)
             continue;
         if (spanning++ == 0)
             begin_rows(doc, "Spanning several runs", STR(""));
-        add_file(doc, *artifact, &group->artifacts, STR(""));
+        add_file(doc, *artifact, &shared, STR(""));
     }
     doc_close(doc, table);
+    names_free(&shared);
 }
 
 static void describe_left_out(Doc *doc, const Grouping *grouping)
@@ -116,7 +125,7 @@ static void describe_left_out(Doc *doc, const Grouping *grouping)
     doc_add(doc, NODE_HEADING, NULL, "Read, but left out of the figures");
     Node *table = begin_table(doc);
     vec_each (left, &grouping->left_out)
-        add_file(doc, left->artifact, &(Artifacts){0}, left->reason);
+        add_file(doc, left->artifact, &(Names){0}, left->reason);
     doc_close(doc, table);
 }
 
@@ -189,17 +198,19 @@ static void describe_how_made(Doc *doc, const Group *group, Str label)
     Node *conditions = doc_open(doc, NODE_PARAGRAPH, NULL);
     if (label.len > 0)
         doc_say(doc, NULL, "**%.*s**", STR_ARG(label));
+    Names shared = shared_keys(&group->artifacts);
     const char *parting = label.len > 0 ? ": " : "Conditions: ";
     for (Condition condition = CONDITION_COMMIT; condition < CONDITION_COUNT; condition++) {
         Str key = str_of(condition_key(condition));
         const Detail *detail = provenance_find(&group->artifacts.at[0]->provenance, key);
-        if (!detail || (group->artifacts.len > 1 && !is_shared(detail, &group->artifacts)))
+        if (!detail || (group->artifacts.len > 1 && names_find(&shared, key) == NO_ID))
             continue;
         doc_say(doc, NULL, "%s%.*s ", parting, STR_ARG(key));
         doc_code_line(doc, detail->value, FOOTER_COLUMNS);
         parting = ", ";
     }
     doc_close(doc, conditions);
+    names_free(&shared);
     Names commands = {0};
     vec_each (artifact, &group->artifacts)
         if (provenance_get(&(*artifact)->provenance, "command").len > 0)

@@ -4,7 +4,6 @@
 
 #include "page/page.h"
 
-/* In Markdown it is a short footer. A comparison gives a grouping for each side, and its footer is
- * closed, to keep a pull request short. */
+/* In Markdown it is a short footer. A comparison gives a grouping for each side. */
 void evidence_section(Page *page, const Grouping *const *groupings, size_t count,
                       bool is_comparison);

@@ -1,5 +1,6 @@
 /* The tables and sandwiches of page/sections/profile.h. */
 #include "base/number.h"
+#include "base/parallel.h"
 #include "base/utf8.h"
 #include "draw/flame.h"
 #include "measure/call_counts.h"
@@ -13,6 +14,7 @@
 #define OPEN_SANDWICHES 2
 #define BRIEF_SANDWICHES 3
 #define LONGEST_NAME 160
+#define NODES_FOR_THREADS 20000
 
 typedef struct {
     Page *page;
@@ -76,7 +78,7 @@ static void add_cost(Doc *doc, const View *view, int64_t weight)
     doc_add(doc, NODE_CELL, NULL, "%s", spell_weight(&bare, (double)weight).text);
 }
 
-static void add_row(Hot *hot, uint32_t function, Ranking ranking)
+static void add_row(Hot *hot, uint32_t function, uint32_t caller, Ranking ranking)
 {
     Page *page = hot->page;
     Doc *doc = &page->doc;
@@ -102,7 +104,6 @@ static void add_row(Hot *hot, uint32_t function, Ranking ranking)
     if (hot->calls && hot->calls[function] > 0)
         doc_say(doc, NULL, "%s", spell_count(hot->calls[function]).text);
     doc_open(doc, NODE_CELL, NULL);
-    uint32_t caller = own_caller(view, page->kinds, function, ranking);
     if (caller != NO_ID) {
         add_name(doc, view, caller);
         add_place(doc, view, caller);
@@ -139,6 +140,22 @@ static void choose_rows(const Hot *hot, Ranking ranking, Ids *listed)
         listed->len--;
 }
 
+/* Finding a row's caller walks the whole tree, so threads share the rows. */
+typedef struct {
+    const Hot *hot;
+    Ranking ranking;
+    const uint32_t *functions;
+    uint32_t callers[MAX(SELF_ROWS, TOTAL_ROWS)];
+} CallerSearch;
+
+static void find_callers(void *context, size_t from, size_t to)
+{
+    CallerSearch *search = context;
+    for (size_t row = from; row < to; row++)
+        search->callers[row] = own_caller(search->hot->view, search->hot->page->kinds,
+                                          search->functions[row], search->ranking);
+}
+
 static void describe_ranking(Hot *hot, Ranking ranking)
 {
     Doc *doc = &hot->page->doc;
@@ -170,8 +187,11 @@ static void describe_ranking(Hot *hot, Ranking ranking)
                   "skipped.");
     Ids listed = {0};
     choose_rows(hot, ranking, &listed);
-    vec_each (function, &listed)
-        add_row(hot, *function, ranking);
+    CallerSearch search = {.hot = hot, .ranking = ranking, .functions = listed.at};
+    parallel_for(listed.len, view->tree.self.len < NODES_FOR_THREADS ? SELF_ROWS : 1, find_callers,
+                 &search);
+    for (size_t row = 0; row < listed.len; row++)
+        add_row(hot, listed.at[row], search.callers[row], ranking);
     add_remainder(doc, view, &listed, ranking);
     doc_close(doc, table);
     vec_free(&listed);

@@ -1,7 +1,9 @@
-/* The row of large figures under a report's opening sentences. */
+#include "page/sections/key_figures.h"
+
 #include <math.h>
 
-#include "page/sections/summary_internal.h"
+#include "doc/headline.h"
+#include "page/title.h"
 
 /* A key figure is a name, then a value that the caller says, then a remark. */
 static void begin_figure(Doc *doc, const char *name, const char *qualifier)
@@ -14,91 +16,103 @@ static void begin_remark(Doc *doc)
     doc_open(doc, NODE_VALUE, NULL);
 }
 
-static void describe_load_figures(const Summary *summary)
+static void say_median(Doc *doc, LoadMeasure measure, const Series *series)
 {
-    Doc *doc = summary->doc;
-    const Series *latency = &summary->latency;
-    if (!isnan(latency->median)) {
-        begin_figure(doc, load_measure_name(summary->headline).text, " latency");
-        summary_say_load(summary, summary->headline, latency);
+    doc_say(doc, NULL, "{%s|%s}", load_measure_name(measure).text,
+            spell_load_measure(measure, series->median).text);
+    if (series->adjusted)
+        doc_remark(doc, NULL, STR("adjusted"));
+}
+
+/* Gives p95, or the nearest that the runs hold. Returns whether they hold any latency. */
+static bool describe_latency_figure(Doc *doc, const Group *group)
+{
+    LoadMeasure measure = headline_latency(group);
+    Series latency = load_series(group, measure);
+    bool is_known = !isnan(latency.median);
+    if (is_known) {
+        begin_figure(doc, load_measure_name(measure).text, " latency");
+        say_median(doc, measure, &latency);
         begin_remark(doc);
-        if (summary->headline.kind == MEASURE_PERCENTILE)
+        if (measure.kind == MEASURE_PERCENTILE)
             doc_add(doc, NODE_SPAN, "meaning", "%s%% of requests finish within it. ",
-                    spell_significant(summary->headline.percent, 6).text);
-        if (latency->values.len > 1)
-            doc_say(doc, NULL, "±%s, median of %zu runs", spell_ms(latency->band).text,
-                    latency->values.len);
+                    spell_significant(measure.percent, 6).text);
+        if (latency.values.len > 1)
+            doc_say(doc, NULL, "±%s, median of %zu runs", spell_ms(latency.band).text,
+                    latency.values.len);
         else
             doc_say(doc, NULL, "one run");
-        if (summary->label)
-            doc_say(doc, NULL, ", %s", summary->label);
+        const char *unfit = series_latency_label(&latency);
+        if (unfit)
+            doc_say(doc, NULL, ", %s", unfit);
     }
-    if (isnan(summary->rate.median))
-        return;
-    Series target = load_series(summary->group, LOAD_MEASURE(MEASURE_TARGET_RATE));
-    begin_figure(doc, "Achieved rate", "");
-    summary_say_load(summary, LOAD_MEASURE(MEASURE_RATE), &summary->rate);
-    begin_remark(doc);
-    if (isnan(target.median))
-        doc_say(doc, NULL, "no known target");
-    else
-        doc_say(doc, NULL, "target %s/s", spell_number(target.median).text);
-    if (summary->error_rate.max == 0)
-        doc_say(doc, NULL, ", no errors");
-    else if (summary->error_rate.median > 0)
-        doc_say(doc, NULL, ", %s errors", spell_share(summary->error_rate.median).text);
-    else if (summary->error_rate.max > 0)
-        doc_say(doc, NULL, ", errors in some runs");
+    series_free(&latency);
+    return is_known;
+}
+
+static void describe_rate_figure(Doc *doc, const Group *group)
+{
+    Series rate = load_series(group, LOAD_MEASURE(MEASURE_RATE));
+    Series target = load_series(group, LOAD_MEASURE(MEASURE_TARGET_RATE));
+    Series errors = load_series(group, LOAD_MEASURE(MEASURE_ERROR_RATE));
+    if (!isnan(rate.median)) {
+        begin_figure(doc, "Achieved rate", "");
+        say_median(doc, LOAD_MEASURE(MEASURE_RATE), &rate);
+        begin_remark(doc);
+        if (isnan(target.median))
+            doc_say(doc, NULL, "no known target");
+        else
+            doc_say(doc, NULL, "target %s/s", spell_number(target.median).text);
+        if (errors.max == 0)
+            doc_say(doc, NULL, ", no errors");
+        else if (errors.median > 0)
+            doc_say(doc, NULL, ", %s errors", spell_share(errors.median).text);
+        else if (errors.max > 0)
+            doc_say(doc, NULL, ", errors in some runs");
+    }
+    series_free(&rate);
     series_free(&target);
+    series_free(&errors);
 }
 
-/* A metric's own name, such as jdk.JavaMonitorEnter, stays as it is. */
-static Spelled capitalised(Spelled text)
+static void describe_cost_figure(Doc *doc, const View *view, const RequestCost *cost)
 {
-    if (!strpbrk(text.text, "._") && text.text[0] >= 'a' && text.text[0] <= 'z')
-        text.text[0] = (char)(text.text[0] - 'a' + 'A');
-    return text;
-}
-
-static void describe_profile_figures(const Summary *summary)
-{
-    Doc *doc = summary->doc;
-    const View *view = summary->view;
     bool is_count = str_is(view->metric.unit, UNIT_SAMPLES);
-    Spelled measure = is_count ? (Spelled){"Samples"} : capitalised(spell_view_measure(view));
-    bool divided = !isnan(summary->cost.weight);
+    Spelled measure = is_count ? (Spelled){"samples"} : spell_view_measure(view);
+    bool divided = !isnan(cost->weight);
     MetricInfo bare = view->metric;
     bare.unit = is_count ? STR("") : bare.unit;
-    begin_figure(doc, measure.text, divided ? " per request" : "");
+    begin_figure(doc, as_heading(&doc->arena, str_of(measure.text)).ptr,
+                 divided ? " per request" : "");
     if (divided)
-        doc_say(doc, NULL, "{sum&per=request|%s}",
-                spell_weight(&view->metric, summary->cost.weight).text);
+        doc_say(doc, NULL, "{sum&per=request|%s}", spell_weight(&view->metric, cost->weight).text);
     else
         doc_say(doc, NULL, "{sum|%s}", spell_weight(&bare, (double)view->whole.weight).text);
     begin_remark(doc);
     if (divided)
         doc_say(doc, NULL, "%s over %s requests",
                 spell_weight(&view->metric, (double)view->whole.weight).text,
-                spell_count(summary->cost.requests).text);
+                spell_count(cost->requests).text);
     else if (view->metric.counted && !view->metric.traced && !is_count)
         doc_say(doc, NULL, "from %s sample%s", spell_count((double)view->whole.count).text,
                 plural((double)view->whole.count));
     else
         doc_say(doc, NULL, "in %zu profile%s", view->artifacts.len,
                 plural((double)view->artifacts.len));
-    if (summary->latency.values.len == 0 && view->idle.weight > 0) {
-        begin_figure(doc, "Idle", "");
-        doc_say(doc, NULL, "{idle|%s}", spell_share(view_idle_share(view)).text);
-        begin_remark(doc);
-        doc_say(doc, NULL, "%s", view->keeps_idle ? "counted in shares" : "left out of shares");
-    }
 }
 
-static void describe_query_figures(const Summary *summary)
+static void describe_idle_figure(Doc *doc, const View *view)
 {
-    Doc *doc = summary->doc;
-    const QueryNumbers *all = &summary->queries.all.median;
-    if (summary->queries.statements.len == 0 || isnan(all->calls))
+    begin_figure(doc, "Idle", "");
+    doc_say(doc, NULL, "{idle|%s}", spell_share(view_idle_share(view)).text);
+    begin_remark(doc);
+    doc_say(doc, NULL, "%s", view->keeps_idle ? "counted in shares" : "left out of shares");
+}
+
+static void describe_query_figure(Doc *doc, const QuerySummary *queries)
+{
+    const QueryNumbers *all = &queries->all.median;
+    if (queries->statements.len == 0 || isnan(all->calls))
         return;
     bool divided = !isnan(all->per_request);
     double time = divided ? all->ms_per_request : all->total_ms;
@@ -117,17 +131,18 @@ static double column_total(const Table *table, const char *name, bool greatest)
         for (size_t row = 0;
              str_is(table->columns.at[column].name, name) && row < table_rows(table); row++) {
             double value = table_cell(table, row, column)->number;
-            total = greatest || isnan(total) ? fmax(total, value) : total + value;
+            if (!isnan(value))
+                total = greatest || isnan(total) ? fmax(total, value) : total + value;
         }
     }
     return total;
 }
 
-static void describe_pause_figures(const Summary *summary)
+static void describe_pause_figure(Doc *doc, const View *view)
 {
     Numbers totals = {0};
     double longest = NAN;
-    vec_each (artifact, &summary->view->artifacts) {
+    vec_each (artifact, &view->artifacts) {
         vec_each (table, &(*artifact)->tables) {
             if (!str_is(table->title, "GC pauses"))
                 continue;
@@ -136,7 +151,6 @@ static void describe_pause_figures(const Summary *summary)
         }
     }
     if (!isnan(longest)) {
-        Doc *doc = summary->doc;
         begin_figure(doc, "GC pauses", totals.len > 1 ? ", median recording" : " in all");
         doc_say(doc, NULL, "%s", spell_ms(median_of(totals.at, totals.len)).text);
         begin_remark(doc);
@@ -145,14 +159,20 @@ static void describe_pause_figures(const Summary *summary)
     vec_free(&totals);
 }
 
-void describe_key_figures(const Summary *summary)
+void describe_key_figures(Page *page, const Group *group, const View *view)
 {
-    Node *figures = doc_open(summary->doc, NODE_KEY_FIGURES, "key-figures");
-    describe_load_figures(summary);
-    if (summary->view) {
-        describe_profile_figures(summary);
-        describe_pause_figures(summary);
+    Doc *doc = &page->doc;
+    Node *figures = doc_open(doc, NODE_KEY_FIGURES, "key-figures");
+    bool has_latency = describe_latency_figure(doc, group);
+    describe_rate_figure(doc, group);
+    if (view) {
+        RequestCost cost = request_cost(group, view, page->filter);
+        describe_cost_figure(doc, view, &cost);
+        request_cost_free(&cost);
+        if (!has_latency && view->idle.weight > 0)
+            describe_idle_figure(doc, view);
+        describe_pause_figure(doc, view);
     }
-    describe_query_figures(summary);
-    doc_close(summary->doc, figures);
+    describe_query_figure(doc, facts_queries(doc->facts, group));
+    doc_close(doc, figures);
 }

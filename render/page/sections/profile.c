@@ -155,21 +155,18 @@ static void describe_other_profiles(Page *page, const Group *group, const View *
     Names shown = {0};
     names_intern(&shown, first->metric.name);
     vec_each (artifact, &group->artifacts) {
-        Filter filter = *page->filter;
-        filter.metric = default_metric(&(Artifacts){artifact, 1, 1});
+        Str metric = default_metric(&(Artifacts){artifact, 1, 1});
         size_t known = shown.texts.len;
-        if (filter.metric.len == 0 || profile_metric(&(*artifact)->profile, first->metric.name) ||
-            names_intern(&shown, filter.metric) < known)
+        if (metric.len == 0 || profile_metric(&(*artifact)->profile, first->metric.name) ||
+            names_intern(&shown, metric) < known)
             continue;
-        View view;
         Error unsuited;
-        if (view_build(&view, &page->evidence->stacks, &group->artifacts,
-                       (ViewOptions){.filter = &filter}, &unsuited))
-            describe_profile(page, group, &view, false);
+        const View *view = facts_view(&page->facts, group, metric, &unsuited);
+        if (view)
+            describe_profile(page, group, view, false);
         else
             doc_add(&page->doc, NODE_PARAGRAPH, "aside", "%s is not drawn: %s.",
                     (*artifact)->path.ptr, unsuited.cause);
-        view_free(&view);
     }
     names_free(&shown);
 }

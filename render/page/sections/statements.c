@@ -13,7 +13,7 @@ enum { QUERY_COLUMNS = 600, QUERY_COLUMNS_IN_TEXT = 160 };
 
 typedef struct {
     Doc *doc;
-    QuerySummary figures;
+    const QuerySummary *figures;
     bool per_request, has_rows; /* which columns have values */
 } Listing;
 
@@ -35,7 +35,7 @@ static void add_number(Doc *doc, double value, Spelled text, const char *target)
 static void add_numbers(const Listing *listing, const QueryNumbers *numbers, bool is_total)
 {
     Doc *doc = listing->doc;
-    double share = numbers->total_ms / listing->figures.all.median.total_ms;
+    double share = numbers->total_ms / listing->figures->all.median.total_ms;
     add_number(doc, numbers->total_ms, spell_ms(numbers->total_ms), is_total ? "time" : NULL);
     doc_open(doc, NODE_CELL, NULL);
     if (!is_total && isfinite(share)) {
@@ -69,7 +69,7 @@ static void describe_rows(const Listing *listing, size_t from, size_t to)
     Doc *doc = listing->doc;
     Node *table = doc_table(doc, "figures statements", columns, COUNT_OF(columns));
     for (size_t i = from; i < to; i++) {
-        const StatementSummary *statement = &listing->figures.statements.at[i];
+        const StatementSummary *statement = &listing->figures->statements.at[i];
         doc_open(doc, NODE_ROW, NULL);
         doc_open(doc, NODE_CELL, NULL);
         add_query(doc, statement->query);
@@ -77,20 +77,20 @@ static void describe_rows(const Listing *listing, size_t from, size_t to)
             doc_flag(doc, "N+1 candidate");
         add_numbers(listing, &statement->median, false);
     }
-    if (from == 0 && listing->figures.omitted.median.calls > 0) {
+    if (from == 0 && listing->figures->omitted.median.calls > 0) {
         doc_row(doc, NULL, "Others, which the file sums up but does not list")->role = "quiet";
-        add_numbers(listing, &listing->figures.omitted.median, false);
+        add_numbers(listing, &listing->figures->omitted.median, false);
     }
     if (from == 0) {
         doc_row(doc, NULL, "All statements")->place = ROW_FOOT;
-        add_numbers(listing, &listing->figures.all.median, true);
+        add_numbers(listing, &listing->figures->all.median, true);
     }
     doc_close(doc, table);
 }
 
 static void describe_listing(const Listing *listing)
 {
-    size_t count = listing->figures.statements.len;
+    size_t count = listing->figures->statements.len;
     size_t written = MIN(count, ROWS_WRITTEN);
     describe_rows(listing, 0, MIN(count, ROWS_SHOWN));
     if (count <= ROWS_SHOWN)
@@ -106,7 +106,7 @@ static void describe_listing(const Listing *listing)
 static void describe_method(const Listing *listing)
 {
     Doc *doc = listing->doc;
-    const QuerySummary *figures = &listing->figures;
+    const QuerySummary *figures = listing->figures;
     Buf divisor = {0};
     query_summary_describe_divisor(figures, &divisor);
     doc_open(doc, NODE_PARAGRAPH, "source");
@@ -134,7 +134,7 @@ static void describe_candidates(const Listing *listing)
     Doc *doc = listing->doc;
     Node *list = NULL;
     size_t count = 0;
-    vec_each (statement, &listing->figures.statements) {
+    vec_each (statement, &listing->figures->statements) {
         if (!statement->n_plus_one || ++count > CANDIDATES_SHOWN)
             continue;
         if (!list) {
@@ -162,22 +162,20 @@ static void describe_candidates(const Listing *listing)
 
 void describe_statements(Page *page, const Group *group)
 {
-    Listing listing = {.doc = &page->doc};
-    query_summary_build(&listing.figures, group);
-    listing.per_request = !isnan(listing.figures.all.median.per_request);
-    vec_each (statement, &listing.figures.statements) {
+    Listing listing = {.doc = &page->doc, .figures = facts_queries(page->doc.facts, group)};
+    listing.per_request = !isnan(listing.figures->all.median.per_request);
+    vec_each (statement, &listing.figures->statements) {
         listing.has_rows |= !isnan(statement->median.rows);
         listing.per_request |= !isnan(statement->median.per_request);
     }
-    if (listing.figures.statements.len == 0) {
+    if (listing.figures->statements.len == 0) {
         doc_add(listing.doc, NODE_PARAGRAPH, NULL, "No statement was captured.");
     } else {
         describe_listing(&listing);
         describe_method(&listing);
     }
-    doc_caveats(listing.doc, &listing.figures.caveats);
+    doc_caveats(listing.doc, &listing.figures->caveats);
     describe_candidates(&listing);
-    query_summary_free(&listing.figures);
 }
 
 void statements_section(Page *page, const Group *group, const View *view)

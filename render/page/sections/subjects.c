@@ -3,14 +3,14 @@
 #include "base/number.h"
 #include "draw/strip.h"
 #include "page/sections/diff.h"
+#include "page/title.h"
 
 /* Subjects that show at once, and that the page holds at all; the data block has every one. */
 enum { SUBJECTS_SHOWN = 20, SUBJECTS_WRITTEN = 300 };
 
 const char *subject_heading(Doc *doc, const EvidenceKind *kind, const char *ending)
 {
-    const char *word = kind->subject;
-    return arena_printf(&doc->arena, "%c%s%s", word[0] - 'a' + 'A', word + 1, ending).ptr;
+    return as_heading(&doc->arena, arena_printf(&doc->arena, "%s%s", kind->subject, ending)).ptr;
 }
 
 Node *open_subject_section(Doc *doc, const EvidenceKind *kind, const Group *group)

@@ -1,48 +1,13 @@
 #include "page/sections/summary.h"
 
-#include "doc/headline.h"
-#include "page/sections/summary_internal.h"
+#include "page/sections/key_figures.h"
 
 #define LEADING_FINDINGS 3
 
-void summary_say_load(const Summary *summary, LoadMeasure fact, const Series *figure)
+/* Opens the summary's box with the answer. */
+static Node *begin_summary(Doc *doc, const Story *story)
 {
-    doc_say(summary->doc, NULL, "{%s|%s}", load_measure_name(fact).text,
-            spell_load_measure(fact, figure->median).text);
-    if (figure->adjusted)
-        doc_remark(summary->doc, NULL, STR("adjusted"));
-}
-
-static void find_load_figures(Summary *summary)
-{
-    const Group *group = summary->group;
-    summary->headline = headline_latency(group);
-    summary->latency = load_series(group, summary->headline);
-    summary->rate = load_series(group, LOAD_MEASURE(MEASURE_RATE));
-    summary->error_rate = load_series(group, LOAD_MEASURE(MEASURE_ERROR_RATE));
-    summary->label = series_latency_label(&summary->latency);
-}
-
-static void describe_figures(Page *page, const Story *story, const View *view)
-{
-    Summary summary = {.doc = &page->doc, .group = story->group, .view = view};
-    find_load_figures(&summary);
-    query_summary_build(&summary.queries, story->group);
-    if (view)
-        summary.cost = request_cost(story->group, view, page->filter);
-    describe_key_figures(&summary);
-    describe_budget(summary.doc, story);
-    series_free(&summary.latency);
-    series_free(&summary.rate);
-    series_free(&summary.error_rate);
-    request_cost_free(&summary.cost);
-    query_summary_free(&summary.queries);
-}
-
-/* Opens the summary's box with the answer. The caller frees the story. */
-static Node *begin_summary(Doc *doc, const Group *group, Story *story)
-{
-    story_build(story, doc->facts, group);
+    const Group *group = story->group;
     doc_about(doc, group, NULL);
     Node *box = doc_open(doc, NODE_BOX, "summary");
     /* An appendix names its group itself. */
@@ -73,9 +38,11 @@ static bool answer_says_all(Doc *doc, const Story *story, const Node *answer)
 void describe_summary(Page *page, const Group *group, const View *view)
 {
     Story story;
-    Node *box = begin_summary(&page->doc, group, &story);
+    story_build(&story, page->doc.facts, group);
+    Node *box = begin_summary(&page->doc, &story);
     const Node *answer = box->last;
-    describe_figures(page, &story, view);
+    describe_key_figures(page, group, view);
+    describe_budget(&page->doc, &story);
     if (answer_says_all(&page->doc, &story, answer)) {
         doc_open(&page->doc, NODE_PARAGRAPH, "findings");
         say_experiment(&page->doc, story.findings.at);
@@ -86,27 +53,23 @@ void describe_summary(Page *page, const Group *group, const View *view)
     story_free(&story);
 }
 
-void describe_answer(Doc *doc, const Group *group)
+void describe_answer(Doc *doc, const Story *story)
 {
-    Story story;
-    doc_close(doc, begin_summary(doc, group, &story));
-    story_free(&story);
+    doc_close(doc, begin_summary(doc, story));
 }
 
-void findings_section(Page *page, const Group *group, const View *view)
+void findings_section(Page *page, const Story *story, const View *view)
 {
     Doc *doc = &page->doc;
-    Story story;
-    story_build(&story, doc->facts, group);
-    doc_about(doc, group, NULL);
+    doc_about(doc, story->group, NULL);
     Node *section = doc_section(doc, "findings", NULL, "Findings");
-    describe_findings(doc, &story);
-    describe_figures(page, &story, view);
+    describe_findings(doc, story);
+    describe_key_figures(page, story->group, view);
+    describe_budget(doc, story);
     /* The whole is all that a lone figure could be, and the graph gives that. */
     if (section->last->kind == NODE_KEY_FIGURES && section->last->first == section->last->last)
         doc_drop(doc, section->last);
     doc_close(doc, section);
-    story_free(&story);
 }
 
 void describe_leading_findings(Doc *doc, const Group *group, const char *label)

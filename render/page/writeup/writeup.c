@@ -62,7 +62,7 @@ void describe_draft_stamp(Page *page, const Audit *audit)
         doc_say(doc, NULL, " This draft has no errors.");
 }
 
-void describe_writeup_verdict(Page *page, const Audit *audit)
+void describe_writeup_verdict(Page *page, Audit *audit)
 {
     const Claim *chosen = NULL;
     vec_each (claim, &audit->claims)
@@ -81,7 +81,7 @@ void describe_writeup_verdict(Page *page, const Audit *audit)
     doc_remark(doc, "quiet",
                arena_printf(&doc->arena, "runs in %.*s compared with %.*s", STR_ARG(chosen->path),
                             STR_ARG(chosen->target.vs)));
-    doc->facts = &page->cited_facts;
+    doc->facts = &audit->facts;
     describe_change_figures(doc, comparison);
     bool is_mended = comparison->verdict == VERDICT_IMPROVEMENT;
     describe_leading_findings(doc, comparison->groups[is_mended ? BEFORE : AFTER],
@@ -341,7 +341,7 @@ void number_writeup_notes(Page *page, const Audit *audit)
     vec_free(&setter.by_part);
 }
 
-void writeup_section(Page *page, const Audit *audit, Str title)
+void writeup_section(Page *page, Audit *audit, Str title)
 {
     cJSON *summary = cJSON_CreateObject();
     Typesetter setter = typesetter_of(page, audit);
@@ -352,9 +352,10 @@ void writeup_section(Page *page, const Audit *audit, Str title)
         if (part->kind == PART_HEADING && part->number == 1 && !part->closes && place != first)
             setter.heading_shift = 1;
     }
+    /* No filter from the command line reaches a citation. */
     const Filter *filter = page->filter;
-    page->filter = &no_filter;
-    page->doc.facts = &page->cited_facts;
+    page->filter = &(Filter){0};
+    page->doc.facts = &audit->facts;
     size_t left_out = heading_to_leave_out(page, audit, title);
     if (page->doc.medium == MEDIUM_HTML)
         write_blocks(&setter, left_out);
