@@ -87,6 +87,13 @@ bool path_eat_compression(Str *path)
            str_eat_end(path, ".bz2") || str_eat_end(path, ".lz4");
 }
 
+Str path_extension(Str path)
+{
+    path = str_basename(path);
+    size_t dot = str_find_last_char(path, '.');
+    return dot == STR_NOWHERE ? STR("") : str_from(path, dot + 1);
+}
+
 Str path_stem(Str path)
 {
     Str name = str_basename(path);

@@ -28,6 +28,9 @@ size_t path_take_result(Str *path);
 /* Removes a final ".gz", ".zst", ".xz", ".bz2" or ".lz4". */
 bool path_eat_compression(Str *path);
 
+/* What follows the last point in the last part of `path`; else empty. */
+Str path_extension(Str path);
+
 /* The last part of `path` without its extension and that of its compression. */
 Str path_stem(Str path);
 

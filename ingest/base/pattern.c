@@ -46,6 +46,15 @@ Pattern *pattern_compile(Str source, const char *role, Error *err)
     return pattern;
 }
 
+Pattern *pattern_fixed(const char *source)
+{
+    Error err;
+    Pattern *pattern = pattern_compile(str_of(source), "a built-in pattern", &err);
+    if (!pattern)
+        mem_exhausted();
+    return pattern;
+}
+
 static int match(Pattern *pattern, size_t from)
 {
     return pcre2_match(pattern->code, (PCRE2_SPTR)pattern->subject.ptr, pattern->subject.len, from,

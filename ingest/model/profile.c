@@ -56,6 +56,14 @@ Spelled spell_weight(const MetricInfo *metric, double weight)
     return out;
 }
 
+Spelled spell_bare_weight(const MetricInfo *metric, int64_t weight)
+{
+    MetricInfo bare = *metric;
+    if (!str_is(bare.unit, UNIT_NANOSECONDS) && !str_is(bare.unit, UNIT_BYTES))
+        bare.unit = STR("");
+    return spell_weight(&bare, (double)weight);
+}
+
 Spelled spell_measure(const MetricInfo *metric)
 {
     bool is_time = str_is(metric->unit, UNIT_NANOSECONDS);

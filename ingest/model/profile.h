@@ -81,5 +81,8 @@ void profile_free(Profile *profile);
 /* A weight in its unit: "2.53 s", "1.5 MiB", "1,204 samples". */
 Spelled spell_weight(const MetricInfo *metric, double weight);
 
+/* The same for a column, which names no unit but a time's or a size's: "2.53 s", "1,204". */
+Spelled spell_bare_weight(const MetricInfo *metric, int64_t weight);
+
 /* What the metric measures, as a noun for sentences: "CPU time", "allocated memory". */
 Spelled spell_measure(const MetricInfo *metric);

@@ -14,6 +14,12 @@ const char *verdict_name(Verdict verdict)
     return names[verdict];
 }
 
+const char *gate_name(Gate gate)
+{
+    static const char *const names[] = {"pass", "fail", "undecided"};
+    return names[gate];
+}
+
 const char *basis_name(Basis basis)
 {
     return basis_names[basis];

@@ -280,6 +280,7 @@ const char *side_name(Side side);
 
 /* "NO-CHANGE", ... */
 const char *verdict_name(Verdict verdict);
+const char *gate_name(Gate gate);
 
 /* Whether this is the code of a reason that keeps the gate from passing. */
 bool reason_can_be_waived(Str code);

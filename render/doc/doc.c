@@ -179,7 +179,7 @@ void doc_caveats(Doc *doc, const Caveats *caveats)
 static size_t arguments_at(Str name, size_t at)
 {
     if (at == 0 || name.ptr[at] != '<' || str_ends(str_head(name, at), "operator") ||
-        !(is_letter(name.ptr[at - 1]) || is_digit(name.ptr[at - 1]) || name.ptr[at - 1] == '_'))
+        !is_identifier_byte(name.ptr[at - 1]))
         return 0;
     size_t depth = 0;
     for (size_t i = at; i < name.len; i++) {

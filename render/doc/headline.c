@@ -1,8 +1,8 @@
 #include "doc/headline.h"
 
-#include "measure/load_rules.h"
-
 #include <math.h>
+
+#include "measure/load_rules.h"
 
 LoadMeasure headline_latency(const Group *group)
 {

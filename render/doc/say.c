@@ -14,6 +14,11 @@ static void add_filter_options(const Filter *filter, Reference *reference, Arena
         reference_add_option(reference, "idle", STR("keep"), arena);
 }
 
+static TargetKind kind_of(Str fragment)
+{
+    return target_kind_named(str_take(&fragment, '&'));
+}
+
 static Reference reference_to(Doc *doc, const Topic *topic, Str braced)
 {
     Arena *arena = &doc->facts->arena;
@@ -23,15 +28,15 @@ static Reference reference_to(Doc *doc, const Topic *topic, Str braced)
     else if (str_eat(&braced, "change:"))
         reference.baseline = &doc->baseline;
     reference.name = arena_copy(arena, braced);
+    TargetKind kind = kind_of(braced);
     if (topic) {
         /* A sentence about a function may also hold facts of the whole, which refuse a title. */
-        if (target_takes_title(str_take(&(Str){braced.ptr, braced.len}, '&')))
+        if (target_takes_title(kind))
             reference.title = arena_copy(arena, topic->title);
         reference.options = topic->options;
     }
     if (doc->citing && !str_has(braced, "&metric=") &&
-        is_one_of(str_take(&braced, '&'),
-                  "self total own part sum samples idle remainder flame verdict"))
+        (target_is_profile(kind) || kind == TARGET_FLAME || kind == TARGET_VERDICT))
         add_filter_options(doc->citing, &reference, arena);
     return reference;
 }
@@ -44,19 +49,18 @@ static const Fact *resolve(Doc *doc, const Topic *topic, const Reference *refere
     if (doc->citing)
         return reference_resolve(doc->facts, reference);
     Arena *arena = &doc->facts->arena;
-    bool by_id = topic && topic->by_id;
+    /* Only a function's own facts are about the topic; a sentence may hold others beside them. */
+    bool by_id = topic && topic->by_id && target_names_function(kind_of(reference->name));
     Str fragment = arena_printf(arena, "%.*s%s%.*s", STR_ARG(reference->name),
                                 before ? "&vs=before/" : "", STR_ARG(reference->options));
     Target target;
     Buf why = {0};
-    /* Only a function's own facts are about the topic; a sentence may hold others beside them. */
-    Str name = str_take(&(Str){fragment.ptr, fragment.len}, '&');
-    Str title = by_id && is_one_of(name, "self total own") ? STR("(by id)") : reference->title;
+    Str title = by_id ? STR("(by id)") : reference->title;
     bool parsed = target_parse(&target, fragment, title, arena, &why);
     vec_free(&why);
     if (!parsed)
         return NULL;
-    if (by_id && target_names_function(target.kind))
+    if (by_id)
         target.function = topic->function;
     const Fact *fact = fact_resolve(doc->facts, reference->path->group, before, &target);
     return fact->failure ? NULL : fact;
@@ -87,8 +91,7 @@ static bool add_citation(Doc *doc, const Topic *topic, Str braced, Str caption)
 {
     Reference reference = reference_to(doc, topic, braced);
     const Fact *fact = resolve(doc, topic, &reference);
-    bool is_figure = is_one_of(str_take(&(Str){reference.name.ptr, reference.name.len}, '&'),
-                               "flame sandwich top latency queries plan summary");
+    bool is_figure = target_is_figure(kind_of(reference.name));
     if (!fact || (!is_figure && !may_be_cited(fact, &doc->arena)))
         return false;
     if (fact->is_unconfirmed)

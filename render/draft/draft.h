@@ -10,8 +10,8 @@ typedef VEC(CitedPath) CitedPaths;
 typedef struct {
     const Evidence *evidence;
     CitedPaths paths[SIDE_COUNT]; /* the after side is never empty; the before side may be */
-    CitedPath
-        *files; /* by place in the evidence: each load result on its own, where it has a group */
+    /* By place in the evidence: each load result on its own, where it has a group. */
+    CitedPath *files;
     const Filter *filter; /* chooses what is listed; only a metric, a thread and idle are cited */
     Str provenance;       /* the text of an `evidence` block; may be empty */
     Str template;

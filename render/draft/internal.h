@@ -1,4 +1,4 @@
-/* What the files that fill a draft's slots share. Private to draft*.c. */
+/* What the files that fill a draft's slots share. Private to this folder. */
 #pragma once
 
 #include "doc/say.h"
@@ -49,7 +49,6 @@ void draft_figures(Drafter *drafter);
 void draft_changes(Drafter *drafter);
 void draft_correctness(Drafter *drafter);
 
-/* Each subject's medians, for kinds such as benchmarks; and the confirmed changes of any subject.
- */
+/* slots_subjects.c: the medians of endpoints and benchmarks, and their confirmed changes. */
 void draft_subjects(Drafter *drafter);
 void draft_subject_changes(Doc *doc, const Comparison *comparison);

@@ -1,6 +1,5 @@
 /* The slots that say what one path holds. */
 #include "draft/internal.h"
-#include "draft/slots_plans.h"
 #include "runs/conditions.h"
 
 #define LISTED_FUNCTIONS 8
@@ -234,7 +233,7 @@ void draft_statements(Drafter *drafter)
             doc_row(doc, &topic, "{name} | – | – | –");
     }
     doc_close(doc, table);
-    draft_plans(doc);
+    doc_say(doc, NULL, "{plan|What the database did, node by node}");
 }
 
 void draft_level(Drafter *drafter)

@@ -56,13 +56,13 @@ static int by_blame(const void *context, uint32_t a, uint32_t b)
 }
 
 /* The hot spots, costliest first. They share no stack, so their totals add up. */
-static const View *find_components(Drafter *drafter, Ids *chosen)
+static void find_components(Drafter *drafter, Ids *chosen)
 {
     Doc *doc = drafter->doc;
     const View *listed = draft_view(drafter);
     const Fact *whole = doc_fact(doc, NULL, "flame");
     if (!listed || !whole)
-        return NULL;
+        return;
     const View *view = whole->view;
     double *costs = blame(facts_charges(&drafter->listed, listed));
     Ids ranked = {0};
@@ -78,7 +78,6 @@ static const View *find_components(Drafter *drafter, Ids *chosen)
     sort_ids(chosen->at, chosen->len, by_total, view);
     vec_free(&ranked);
     free(costs);
-    return view;
 }
 
 void draft_components(Drafter *drafter)

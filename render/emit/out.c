@@ -127,16 +127,6 @@ typedef struct {
     char type;
 } Conversion;
 
-static bool is_flag(char c)
-{
-    return c == '-' || c == '+' || c == ' ' || c == '#' || c == '0';
-}
-
-static bool is_length(char c)
-{
-    return c == 'l' || c == 'z' || c == 'h';
-}
-
 static int take_amount(Str *format, va_list *args)
 {
     if (str_eat(format, "*"))
@@ -149,10 +139,10 @@ static int take_amount(Str *format, va_list *args)
 
 static Conversion take_conversion(Str *format, va_list *args)
 {
-    Conversion conversion = {.flags = str_take_while(format, is_flag)};
+    Conversion conversion = {.flags = str_take_among(format, "-+ #0")};
     conversion.width = take_amount(format, args);
     conversion.precision = str_eat(format, ".") ? take_amount(format, args) : -1;
-    conversion.length = str_take_while(format, is_length);
+    conversion.length = str_take_among(format, "lzh");
     conversion.type = format->ptr[0];
     *format = str_from(*format, 1);
     return conversion;

@@ -93,7 +93,7 @@ static void describe_side(const Inquiry *inquiry, const char *name, const Fact *
     vec_push(details, say(inquiry, "%s: %s.", name,
                           spell_dimension(side->usual, side->as[side->usual]).text));
     vec_each (detail, &side->details)
-        vec_push(details, say(inquiry, "%.*s", STR_ARG(*detail)));
+        vec_push(details, *detail);
 }
 
 /* A divisor is worded as in the fact of one side, so that a list of notes can give it once. */

@@ -155,10 +155,7 @@ static Str from_clause(Str query)
 static Str on_one_line(Str text, Arena *arena)
 {
     Buf line = {0};
-    for (Str rest = str_trim(text); rest.len > 0;) {
-        buf_add(&line, line.len > 0 ? STR(" ") : STR(""));
-        buf_add(&line, str_take_word(&rest));
-    }
+    add_on_one_line(&line, text);
     Str kept = arena_copy(arena, buf_str(&line));
     vec_free(&line);
     return kept;

@@ -55,13 +55,18 @@ void nearest_list(const Nearest *nearest, Buf *text)
     }
 }
 
+void add_on_one_line(Buf *line, Str text)
+{
+    for (text = str_trim(text); text.len > 0;) {
+        buf_add(line, str_take_word(&text));
+        buf_add(line, text.len > 0 ? STR(" ") : STR(""));
+    }
+}
+
 void add_quoted(Buf *text, Str name)
 {
     Str shown = utf8_head(name, LONGEST_SHOWN);
     buf_add_char(text, '"');
-    for (Str rest = str_trim(shown); rest.len > 0;) {
-        buf_add(text, str_take_word(&rest));
-        buf_add(text, rest.len > 0 ? STR(" ") : STR(""));
-    }
+    add_on_one_line(text, shown);
     buf_add(text, shown.len < name.len ? STR("…\"") : STR("\""));
 }

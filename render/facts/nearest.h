@@ -19,5 +19,8 @@ void nearest_offer(Nearest *nearest, Str name);
 /* Appends them, quoted and nearest first. */
 void nearest_list(const Nearest *nearest, Buf *text);
 
-/* Appends `name` in quotes, on one line and cut to a length that suits a message. */
+/* Appends the words of `text` with one space between them. */
+void add_on_one_line(Buf *line, Str text);
+
+/* The same in quotes, and cut to a length that suits a message. */
 void add_quoted(Buf *text, Str name);

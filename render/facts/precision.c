@@ -4,8 +4,6 @@
 
 #include "base/number.h"
 
-/* A double holds no more. */
-#define MOST_PLACES 15
 /* How far the value may lie from an approximate number, and from a fraction in words. */
 #define ABOUT_TOLERANCE 0.05
 #define FRACTION_TOLERANCE 0.1

@@ -3,6 +3,9 @@
 
 #include "facts/quantity.h"
 
+/* Decimal places that count; a double holds no more. */
+#define MOST_PLACES 15
+
 typedef enum { PRECISION_EXACT, PRECISION_ABOUT, PRECISION_BELOW, PRECISION_ABOVE } Precision;
 
 typedef struct {

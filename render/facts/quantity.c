@@ -69,8 +69,7 @@ bool is_one_of(Str word, const char *words)
 
 Str take_letters(Str *rest)
 {
-    while (rest->len > 0 && !is_letter(rest->ptr[0]))
-        *rest = str_from(*rest, 1);
+    str_take_while(rest, is_not_letter);
     return str_take_while(rest, is_letter);
 }
 
@@ -284,11 +283,6 @@ static void take_sign(Str text, Quantity *quantity)
     quantity->from = before.len;
 }
 
-static bool is_name_byte(char c)
-{
-    return is_identifier_byte(c) || c == '.';
-}
-
 bool quantity_find(Str text, size_t from, Quantity *quantity)
 {
     for (Str rest = str_from(text, from); rest.len > 0;) {
@@ -296,7 +290,7 @@ bool quantity_find(Str text, size_t from, Quantity *quantity)
             if (!is_letter(rest.ptr[0]))
                 rest = str_from(rest, 1);
             else
-                str_take_while(&rest, is_name_byte);
+                str_take_while(&rest, is_identifier_or_dot);
             continue;
         }
         *quantity = (Quantity){.from = text.len - rest.len};
@@ -311,7 +305,7 @@ bool quantity_find(Str text, size_t from, Quantity *quantity)
             take_sign(text, quantity);
             return true;
         }
-        str_take_while(&rest, is_name_byte);
+        str_take_while(&rest, is_identifier_or_dot);
     }
     return false;
 }

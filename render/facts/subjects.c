@@ -9,13 +9,9 @@
 static Str folded(Str text, Buf *scratch)
 {
     scratch->len = 0;
-    for (Str rest = str_trim(text); rest.len > 0;) {
-        Str word = str_take_word(&rest);
-        for (size_t i = 0; i < word.len; i++)
-            buf_add_char(scratch, to_lower(word.ptr[i]));
-        if (rest.len > 0)
-            buf_add_char(scratch, ' ');
-    }
+    add_on_one_line(scratch, text);
+    vec_each (byte, scratch)
+        *byte = to_lower(*byte);
     return buf_str(scratch);
 }
 

@@ -23,7 +23,7 @@ static size_t find_column(const Table *table, Str wanted)
     size_t found = 0, count = 0;
     for (size_t i = 1; i < table->columns.len; i++) {
         const Column *column = &table->columns.at[i];
-        if (wanted.len > 0 && str_is_caseless(column->name, wanted.ptr))
+        if (wanted.len > 0 && str_equal_caseless(column->name, wanted))
             return i;
         if (wanted.len > 0 ? has_part(column->name, wanted) : column->unit.len > 0) {
             found = i;

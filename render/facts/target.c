@@ -1,6 +1,7 @@
 #include "facts/target.h"
 
 #include "base/number.h"
+#include "base/path.h"
 #include "base/utf8.h"
 #include "facts/quantity.h"
 
@@ -80,13 +81,19 @@ static const char *measure_options(Str name)
     return lists[most];
 }
 
-/* The options that the target called `name` takes; NULL if there is no such target. */
-static const char *find_kind(Str name, Target *target)
+TargetKind target_kind_named(Str name)
 {
-    for (target->kind = 0; target->kind < TARGET_MEASURE; target->kind++)
-        if (str_is(name, kinds[target->kind].name))
-            return kinds[target->kind].options;
-    return measure_options(name);
+    TargetKind kind = 0;
+    while (kind < TARGET_MEASURE && !str_is(name, kinds[kind].name))
+        kind++;
+    return kind;
+}
+
+/* The options that the target called `name` takes; NULL if there is no such target. */
+static const char *options_of(Str name)
+{
+    TargetKind kind = target_kind_named(name);
+    return kind == TARGET_MEASURE ? measure_options(name) : kinds[kind].options;
 }
 
 void explain_unknown_fact(Nearest *nearest, Buf *why)
@@ -139,7 +146,8 @@ static bool parse_option(Target *target, const char *allowed, Str option, Arena 
 bool target_parse(Target *target, Str fragment, Str title, Arena *arena, Buf *why)
 {
     *target = (Target){.name = str_take(&fragment, '&'), .title = title, .function = NO_ID};
-    const char *allowed = find_kind(target->name, target);
+    target->kind = target_kind_named(target->name);
+    const char *allowed = options_of(target->name);
     /* A subject may have measures with its tool's own names, which only the files can tell. */
     if (!allowed && title.len > 0) {
         target->name = link_decode(target->name, arena);
@@ -174,30 +182,15 @@ bool target_parse(Target *target, Str fragment, Str title, Arena *arena, Buf *wh
     return why->len == 0;
 }
 
-bool target_takes_title(Str name)
+bool target_takes_title(TargetKind kind)
 {
-    Target target;
-    find_kind(name, &target);
-    return target.kind == TARGET_MEASURE || target_is_of_series(target.kind) ||
-           target_is_figure(target.kind) || target_is_unmeasured(target.kind) ||
-           kinds[target.kind].title;
-}
-
-static bool is_scheme_byte(char c)
-{
-    return c != ':' && c != '/' && c != '#' && c != '?';
-}
-
-static Str extension_of(Str path)
-{
-    path = str_basename(path);
-    size_t dot = str_find_last_char(path, '.');
-    return dot == STR_NOWHERE ? STR("") : str_from(path, dot + 1);
+    return kind == TARGET_MEASURE || target_is_of_series(kind) || target_is_figure(kind) ||
+           target_is_unmeasured(kind) || kinds[kind].title;
 }
 
 LinkKind link_kind(Str destination, bool is_image)
 {
-    Str rest = destination, scheme = str_take_while(&rest, is_scheme_byte);
+    Str rest = destination, scheme = str_take_until(&rest, ":/#?");
     if (str_starts(rest, ":"))
         return is_one_of(scheme, "http https mailto") ? LINK_PLAIN : LINK_UNSAFE;
     Str start = str_trim_left(destination);
@@ -205,14 +198,13 @@ LinkKind link_kind(Str destination, bool is_image)
         return LINK_UNSAFE;
 
     Str fragment = destination, path = str_take(&fragment, '#');
-    Str name = str_take(&fragment, '&'), extension = extension_of(path);
-    Target target;
-    bool known = find_kind(name, &target) != NULL;
+    Str name = str_take(&fragment, '&'), extension = path_extension(path);
+    bool known = options_of(name) != NULL;
     if (is_image)
         return known || (name.len > 0 && !is_one_of(extension, "svg png")) ? LINK_CITATION
                                                                            : LINK_PICTURE;
     if (path.len == 0)
-        return known && target_is_unmeasured(target.kind) ? LINK_CITATION : LINK_PLAIN;
+        return target_is_unmeasured(target_kind_named(name)) ? LINK_CITATION : LINK_PLAIN;
     bool is_line = name.len > 1 && name.ptr[0] == 'L' && is_digit(name.ptr[1]);
     if (name.len == 0 || is_line || is_one_of(extension, "md markdown rst adoc pdf"))
         return LINK_PLAIN;

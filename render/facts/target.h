@@ -87,8 +87,11 @@ static inline bool target_names_function(TargetKind kind)
 /* Parses what follows the #. Texts go in `arena`. On failure, appends the cause to `why`. */
 bool target_parse(Target *target, Str fragment, Str title, Arena *arena, Buf *why);
 
+/* TARGET_MEASURE for any name that no other kind has. */
+TargetKind target_kind_named(Str name);
+
 /* False for a fact of the whole, such as #sum, which has no use for a title. */
-bool target_takes_title(Str name);
+bool target_takes_title(TargetKind kind);
 
 /* Appends that no fact has the name that `nearest` wants, and the nearest that some fact has. */
 void explain_unknown_fact(Nearest *nearest, Buf *why);

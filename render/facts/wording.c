@@ -3,107 +3,6 @@
 #include <math.h>
 
 #include "base/number.h"
-#include "facts/precision.h"
-
-/* A double holds no more. */
-#define MOST_PLACES 15
-
-static const char sizes[] =
-    "half halved third thirds quarter quarters tenth triple tripled dozen dozens thirteen fourteen "
-    "fifteen sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty "
-    "ninety hundred hundreds thousand thousands million millions billion percent magnitude "
-    "twofold threefold fourfold fivefold tenfold hundredfold";
-static const char denials[] = "not never unchanged unaffected same";
-
-/* What a citation's text claims. */
-typedef struct {
-    Quantity quantity;
-    int direction; /* from a word such as "faster": -1, 1, or 0 when there is none */
-    bool in_words; /* "no", "twenty", "twice" */
-    Hedge hedge;
-} Written;
-
-int direction_sign(Direction direction, const Fact *fact)
-{
-    int better = fact->more_is_better ? 1 : -1;
-    const int signs[] = {0, 1, -1, better, -better};
-    return signs[direction];
-}
-
-static int direction_in(const Fact *fact, Str text)
-{
-    int direction =
-        (str_has(text, "↑") || str_has(text, "▲")) - (str_has(text, "↓") || str_has(text, "▼"));
-    while (direction == 0 && text.len > 0)
-        direction = direction_sign(direction_in_link(take_letters(&text)), fact);
-    return direction;
-}
-
-static bool has_one_of(Str text, const char *words)
-{
-    while (text.len > 0)
-        if (is_one_of(take_letters(&text), words))
-            return true;
-    return false;
-}
-
-static bool find_number_word(Str text, Quantity *quantity)
-{
-    static const char *const words[] = {
-        "no none zero", "one once", "two",  "three", "four",   "five",   "six",
-        "seven",        "eight",    "nine", "ten",   "eleven", "twelve",
-    };
-    for (Str rest = text; rest.len > 0;) {
-        Str word = take_letters(&rest);
-        *quantity = (Quantity){.from = (size_t)(word.ptr - text.ptr), .multiplier = 1, .size = -1};
-        quantity->digits_to = text.len - rest.len;
-        for (size_t i = 0; i < COUNT_OF(words); i++)
-            if (is_one_of(word, words[i]))
-                quantity->size = (double)i;
-        if (is_one_of(word, "twice double doubled")) {
-            quantity->size = 2;
-            quantity->unit = (Unit){AS_RATIO, 1, false};
-        } else if (quantity->size >= 0) {
-            quantity->unit = unit_take(&rest);
-        }
-        quantity->to = text.len - rest.len;
-        if (quantity->size >= 0)
-            return true;
-    }
-    return false;
-}
-
-/* The multiplier and unit of a number may run on past the link, or stand in a table's heading. */
-static void read_context(const Fact *fact, Str text, Surroundings around, Quantity *quantity)
-{
-    Buf joined = {0};
-    buf_add(&joined, str_from(text, quantity->digits_to));
-    buf_add(&joined, str_head(around.following, 64));
-    Str rest = buf_str(&joined);
-    quantity->multiplier = fmax(quantity->multiplier, multiplier_take(&rest));
-    Unit unit = unit_take(&rest);
-    vec_free(&joined);
-    bool heading_fits = around.heading.scale > 0 &&
-                        (!around.heading.is_noun || !isnan(fact->as[around.heading.dimension]));
-    if (unit.scale > 0)
-        quantity->unit = unit;
-    else if (heading_fits)
-        quantity->unit = around.heading;
-    else if (around.nearby.scale > 0 && isnan(fact->as[AS_COUNT]) &&
-             isfinite(fact->as[around.nearby.dimension]))
-        quantity->unit = around.nearby;
-}
-
-/* "twenty-two", "two and a half" and "2½" are more than the number that was read in them. */
-static bool is_read_in_part(Str text, const Written *written)
-{
-    Str before = str_head(text, written->quantity.from);
-    Str after = str_from(text, written->quantity.to);
-    skip_blanks(&after);
-    return str_starts(after, "½") || str_starts(after, "¼") || str_starts(after, "¾") ||
-           str_starts(after, "and a half") ||
-           (written->in_words && (has_one_of(before, sizes) || has_one_of(after, sizes)));
-}
 
 static Unit unit_for(const Fact *fact, Unit written)
 {
@@ -254,10 +153,9 @@ static Agreement check_number(const Fact *fact, Str text, const Written *written
 }
 
 /* "20–25 ms" says that the value lies between, to the digits of each end. */
-static Agreement check_range(const Fact *fact, Str text, const Quantity *low,
-                             const Written *written, Arena *arena)
+static Agreement check_range(const Fact *fact, Str text, const Written *written, Arena *arena)
 {
-    const Quantity *high = &written->quantity;
+    const Quantity *low = &written->low, *high = &written->quantity;
     double value = measured_as(fact, written);
     if (isnan(value))
         return wrong_unit(fact, text, high, arena);
@@ -278,23 +176,17 @@ static Agreement check_range(const Fact *fact, Str text, const Quantity *low,
 
 /* "A third" is a share, or with a direction the size of a change. "More than halved" is further
  * from no change than half is. */
-static Agreement check_fraction(const Fact *fact, Str text, Fraction fraction, Surroundings around,
-                                Arena *arena)
+static Agreement check_fraction(const Fact *fact, Str text, const Written *written, Arena *arena)
 {
-    Hedge hedge = precision_before(str_head(text, fraction.from));
-    Str after = str_from(text, fraction.to), following = str_trim_left(around.following);
-    bool counts = str_starts(after, " a ") || (after.len == 0 && str_starts(following, "a "));
-    int direction = direction_in(fact, after);
-    direction = direction ? direction : direction_in(fact, str_head(text, hedge.from));
-    direction = direction ? direction : direction_sign(around.direction, fact);
+    Fraction fraction = written->fraction;
     double value = fact->as[AS_SHARE], said = fraction.value;
-    if (fraction.is_ratio || (fact->is_change && direction == 0)) {
+    if (fraction.is_ratio || (fact->is_change && written->direction == 0)) {
         value = said < 1 ? 1 / fact->as[AS_RATIO] : fact->as[AS_RATIO];
         said = said < 1 ? 1 / said : said;
     } else if (fact->is_change) {
-        value *= direction;
+        value *= written->direction;
     }
-    if (counts || !(value >= 0) || !fraction_admits(hedge, said, value))
+    if (!(value >= 0) || !fraction_admits(written->hedge, said, value))
         return unstated(fact, text, arena);
     return (Agreement){.agrees = true, .dimension = fraction.is_ratio ? AS_RATIO : AS_SHARE};
 }
@@ -364,15 +256,9 @@ static Agreement check_words(const Fact *fact, Str text, Arena *arena)
 }
 
 /* Text without a number may name a function or a statement, or give a change's direction. */
-static Agreement check_mention(const Fact *fact, Str text, Arena *arena)
+static Agreement check_mention(const Fact *fact, Str text, int direction, Arena *arena)
 {
-    int direction = fact->is_change ? direction_in(fact, text) : 0;
-    bool hints_at_size = has_one_of(text, sizes) || (fact->is_change && has_one_of(text, denials));
-    /* Digits that were passed over as a name, as in "1e9 ms", must not pose as a value. */
-    for (size_t i = 0; i < text.len; i++)
-        hints_at_size |= is_digit(text.ptr[i]) && (i == 0 || is_space(text.ptr[i - 1]));
-    if (!hints_at_size &&
-        (direction != 0 ? direction * fact->as[fact->usual] > 0 : fact->subject.len > 0))
+    if (direction != 0 ? direction * fact->as[fact->usual] > 0 : fact->subject.len > 0)
         return (Agreement){.agrees = true, .dimension = fact->usual};
     return unstated(fact, text, arena);
 }
@@ -385,67 +271,28 @@ Agreement wording_check(const Fact *fact, Str text, Surroundings around, Arena *
     if (other.len > 0)
         return disagree(arena_printf(arena, "the text names %.*s, but the link cites %.*s",
                                      STR_ARG(other), STR_ARG(fact->what)));
-    Written written = {0};
-    Quantity *quantity = &written.quantity, second;
-    bool has_digits = quantity_find(text, 0, quantity);
     /* The name itself may hold a number, as "LIMIT 50" does. */
+    Quantity first;
     if (quotes(fact->subject, str_trim(text), false) &&
-        (!has_digits || (quantity->from > 0 && quantity->unit.scale == 0)))
+        (!quantity_find(text, 0, &first) || (first.from > 0 && first.unit.scale == 0)))
         return (Agreement){.agrees = true, .dimension = fact->usual};
-    Fraction fraction;
-    if (!has_digits && fraction_find(text, &fraction) && !str_has(text, "and a"))
-        return check_fraction(fact, text, fraction, around, arena);
-    if (!has_digits && !(written.in_words = find_number_word(text, quantity)))
-        return check_mention(fact, text, arena);
-    Quantity low = *quantity;
-    bool has_two = has_digits && quantity_find(text, quantity->to, &second);
-    if (has_two && (!is_range(text, &low, &second) || quantity_find(text, second.to, quantity)))
+    Written written = written_read(fact, text, around);
+    switch (written.form) {
+    case WRITTEN_NUMBER:
+        return check_number(fact, text, &written, arena);
+    case WRITTEN_RANGE:
+        return check_range(fact, text, &written, arena);
+    case WRITTEN_FRACTION:
+        return check_fraction(fact, text, &written, arena);
+    case WRITTEN_MENTION:
+        return check_mention(fact, text, written.direction, arena);
+    case WRITTEN_SEVERAL:
         return disagree(arena_printf(
             arena, "\"%.*s\" holds two numbers, and a citation vouches for one, here %s",
             STR_BRIEF(text), value_of(fact, arena)));
-    if (has_two)
-        *quantity = second;
-    if (is_read_in_part(text, &written))
+    default:
         return unstated(fact, text, arena);
-
-    if (quantity->unit.scale == 0 || quantity->unit.is_noun || quantity->unit.dimension == AS_BYTES)
-        read_context(fact, text, around, quantity);
-    if (fact->is_change)
-        written.direction = direction_in(fact, text);
-    if (fact->is_change && written.direction == 0 && quantity->unit.dimension == AS_RATIO) {
-        Str next = str_take_word(&around.following);
-        written.direction =
-            direction_in(fact, str_is(next, "times") ? str_take_word(&around.following) : next);
     }
-    /* "0.23×" is after over before, whatever the sentence calls it. */
-    bool needs_direction = quantity->unit.dimension == AS_RATIO
-                               ? quantity->size > 1 && fact->as[AS_RATIO] < 1
-                               : low.sign == 0;
-    if (fact->is_change && written.direction == 0 && needs_direction)
-        written.direction = direction_sign(around.direction, fact);
-    written.hedge = precision_before(str_head(text, quantity->from));
-    if (written.hedge.precision == PRECISION_EXACT && around.is_hedged)
-        written.hedge.precision = PRECISION_ABOUT;
-    return has_two ? check_range(fact, text, &low, &written, arena)
-                   : check_number(fact, text, &written, arena);
-}
-
-bool wording_says_each(Str text, Str following)
-{
-    Quantity quantity;
-    if (!quantity_find(text, 0, &quantity))
-        return false;
-    Buf joined = {0};
-    buf_add(&joined, str_from(text, quantity.digits_to));
-    buf_add(&joined, following);
-    Str rest = buf_str(&joined);
-    multiplier_take(&rest);
-    unit_take(&rest);
-    skip_blanks(&rest);
-    bool divides = str_eat(&rest, "/") || is_one_of(str_take_word(&rest), "per a each");
-    bool says = divides && is_one_of(take_letters(&rest), "request req call query");
-    vec_free(&joined);
-    return says;
 }
 
 bool wording_fill_clashes(const Fact *fact, Surroundings around)

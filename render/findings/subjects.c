@@ -44,12 +44,7 @@ void say_failures(Doc *doc, const Story *story)
     const Group *group = story->group;
     if (load_median(group, MEASURE_ERROR_RATE) >= 0.001)
         doc_say(doc, NULL, "{error-rate} of requests failed. ");
-    const FailedCheck *worst = NULL;
-    vec_each (run, &group->runs)
-        if (run->load && run_is_counted(group, run))
-            vec_each (check, &run->load->load->failed_checks)
-                if (!worst || check->failures > worst->failures)
-                    worst = check;
+    const FailedCheck *worst = most_failed_check(group);
     if (load_median(group, MEASURE_CHECK_FAILURE_RATE) > 0 &&
         doc_say(doc, NULL, "{check-failure-rate} of the script’s checks failed")) {
         if (worst)

@@ -396,7 +396,7 @@ void reading_surround(const SentenceReading *reading, Surroundings *around)
 {
     around->is_hedged = reading_hedge(reading).precision == PRECISION_ABOUT;
     if (reading->direction && reading->is_difference)
-        around->direction = (Direction)(DIRECTION_UP + (reading->direction->means.role - WORD_UP));
+        around->direction = word_direction(reading->direction);
     around->nearby = shared_unit(reading);
     if (around->nearby.scale == 0 && reading->paragraph->column)
         around->nearby = table_unit(reading->paragraph);

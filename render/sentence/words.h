@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/arena.h"
+#include "facts/direction.h"
 #include "facts/quantity.h"
 #include "sentence/vocabulary.h"
 
@@ -59,4 +60,11 @@ static inline bool word_is_side(const Word *word)
 static inline bool word_is_direction(const Word *word)
 {
     return word->means.role >= WORD_UP && word->means.role <= WORD_WORSE;
+}
+
+/* `word` may be NULL. */
+static inline Direction word_direction(const Word *word)
+{
+    return word && word_is_direction(word) ? (Direction)(DIRECTION_UP + word->means.role - WORD_UP)
+                                           : DIRECTION_NONE;
 }

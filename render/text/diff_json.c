@@ -1,4 +1,5 @@
 #include "text/diff_json.h"
+
 #include "base/number.h"
 #include "doc/sides.h"
 #include "emit/json.h"
@@ -20,9 +21,8 @@ static void open_item(JsonWriter *json, const char *key, Str text)
 
 static void write_verdict(JsonWriter *json, const Comparison *comparison)
 {
-    static const char *const gates[] = {"pass", "fail", "undecided"};
     emit_text(json, "verdict", str_of(verdict_name(comparison->verdict)));
-    emit_text(json, "gate", str_of(gates[comparison->gate]));
+    emit_text(json, "gate", str_of(gate_name(comparison->gate)));
     emit_optional(json, "headline", comparison->headline);
     emit_optional(json, "sensitivity", comparison->sensitivity);
     emit_optional(json, "advice", comparison->advice);

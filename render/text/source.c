@@ -90,10 +90,7 @@ static void shorten(Listing *listing)
 
 static Spelled spell_cost(const View *view, Cost cost)
 {
-    MetricInfo bare = view->metric;
-    if (!str_is(bare.unit, UNIT_NANOSECONDS) && !str_is(bare.unit, UNIT_BYTES))
-        bare.unit = STR("");
-    return cost.weight ? spell_weight(&bare, (double)cost.weight) : (Spelled){""};
+    return cost.weight ? spell_bare_weight(&view->metric, cost.weight) : (Spelled){""};
 }
 
 static Spelled spell_part(const View *view, Cost cost)

@@ -5,9 +5,8 @@
 #include "lines/lines.h"
 
 typedef enum {
-    SOURCE_BRIEF, /* a short function whole, else its first line and those around its hottest */
-    SOURCE_WHOLE,
-    SOURCE_OR_LINES, /* whole; without source, the costs of its lines alone */
+    SOURCE_BRIEF,    /* a short function whole, else its first line and those around its hottest */
+    SOURCE_OR_LINES, /* all of it; without source, the costs of its lines alone */
 } SourceExtent;
 
 /* Adds the function's source, or says that it is stale. False if there was nothing to add. */

@@ -27,23 +27,16 @@ static Cost ranked_cost(const Top *top, uint32_t function)
     return top->ranking == RANK_SELF ? cost->self : cost->total;
 }
 
-static Spelled spell_cost(const View *view, Cost cost)
-{
-    MetricInfo metric = view->metric;
-    if (!str_is(metric.unit, UNIT_NANOSECONDS) && !str_is(metric.unit, UNIT_BYTES))
-        metric.unit = STR("");
-    return spell_weight(&metric, (double)cost.weight);
-}
-
 static Columns choose_columns(const Top *top, const double *counts, size_t width)
 {
     size_t weight = 0, calls = counts ? strlen("Calls") : 0;
     vec_each (function, &top->functions) {
         const FunctionCost *cost = &top->view->functions[*function];
-        weight = MAX(weight, utf8_width(str_of(spell_cost(top->view, cost->self).text)));
-        weight = MAX(weight, utf8_width(str_of(spell_cost(top->view, cost->total).text)));
-        weight = MAX(weight,
-                     utf8_width(str_of(spell_cost(top->view, ranked_cost(top, *function)).text)));
+        const Cost shown[] = {cost->self, cost->total, ranked_cost(top, *function)};
+        for (size_t i = 0; i < COUNT_OF(shown); i++) {
+            Spelled text = spell_bare_weight(&top->view->metric, shown[i].weight);
+            weight = MAX(weight, utf8_width(str_of(text.text)));
+        }
         if (counts)
             calls = MAX(calls, strlen(spell_count(counts[*function]).text));
     }
@@ -74,7 +67,7 @@ static void write_cost(Out *out, Terminal terminal, const View *view, Columns co
     out_text(out, "%*s ", SHARE_COLUMNS, spell_share(view_share(view, cost.weight)).text);
     terminal_style(out, terminal, STYLE_DIM);
     if (columns.weight)
-        out_text(out, "%*s ", columns.weight, spell_cost(view, cost).text);
+        out_text(out, "%*s ", columns.weight, spell_bare_weight(&view->metric, cost.weight).text);
     terminal_style(out, terminal, STYLE_PLAIN);
     out_text(out, " ");
 }

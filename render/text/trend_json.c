@@ -81,7 +81,6 @@ void emit_trend_findings(JsonWriter *json, const Trend *trend)
 
 void write_trend_json(Out *out, const Trend *trend, const Newest *newest)
 {
-    static const char *const gates[] = {"pass", "fail", "undecided"};
     JsonWriter *json = &(JsonWriter){.out = out};
     emit_document(json);
     emit_text(json, "axis", str_of(trend_axis_name(trend->options.axis)));
@@ -90,7 +89,7 @@ void write_trend_json(Out *out, const Trend *trend, const Newest *newest)
     emit_text(on_new_line(json, 1), "assumed", trend->assumed);
     if (newest) {
         emit_text(on_new_line(json, 1), "verdict", str_of(verdict_name(newest->verdict)));
-        emit_text(json, "gate", str_of(gates[newest->gate]));
+        emit_text(json, "gate", str_of(gate_name(newest->gate)));
         emit_text(json, "reason", newest->text);
     }
     emit_array(on_new_line(json, 1), "points");

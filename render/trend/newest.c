@@ -222,12 +222,6 @@ static Verdict judge(const Trend *trend, const LatestOfAll *all, Buf *text)
     return judge_noise(trend, all, text);
 }
 
-static Str extension_of(Str path)
-{
-    path = str_basename(path);
-    return str_from(path, str_find_last_char(path, '.'));
-}
-
 /* Were tonight's capture empty, last night's would be judged again, and pass. */
 static const Ignored *unread_at_end(const Trend *trend, const Evidence *evidence)
 {
@@ -240,7 +234,7 @@ static const Ignored *unread_at_end(const Trend *trend, const Evidence *evidence
         vec_each (file, &newest->files) {
             Str path = origin_of(*file);
             bool is_alike = str_equal(path_folder(path), path_folder(last))
-                                ? str_equal(extension_of(path), extension_of(ignored->path))
+                                ? str_equal(path_extension(path), path_extension(ignored->path))
                                 : str_equal(str_basename(path), str_basename(ignored->path));
             if (is_alike)
                 return ignored;

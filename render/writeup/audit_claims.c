@@ -114,7 +114,7 @@ static void compare_text(Audit *audit, Claim *claim, const Passage *passage)
         object(audit, claim, CODE_MISMATCH,
                arena_printf(&audit->arena, "the unit after the link does not fit the value, %.*s",
                             STR_ARG(claim->text)));
-    else if (states_total(claim) && wording_says_each(claim->text, claim->around.following))
+    else if (states_total(claim) && written_for_each(claim->text, claim->around.following))
         object(audit, claim, CODE_MISMATCH,
                STR("the link cites a total, not a figure for each request or call; reword it, or "
                    "use &per=request, #per-call or #response-bytes"));
@@ -152,7 +152,7 @@ static const Fact *resolve_titled(Audit *audit, Claim *claim)
     const Fact *fact = fact_resolve(&audit->facts, claim->group, claim->before, &claim->target);
     Target untitled = claim->target;
     untitled.title = STR("");
-    bool is_unused = !target_takes_title(untitled.name);
+    bool is_unused = !target_takes_title(untitled.kind);
     if (claim->target.title.len > 0 &&
         (is_unused || (fact->failure == CODE_NO_SUCH_FACT && untitled.kind == TARGET_MEASURE))) {
         const Fact *whole = fact_resolve(&audit->facts, claim->group, claim->before, &untitled);

@@ -161,8 +161,7 @@ static void check_pair(Checker *checker, const Claim *from, const Claim *to)
         return;
     double moved = second->as[to->dimension] - first->as[to->dimension];
     const Word *word = reading->direction;
-    Direction said =
-        word ? (Direction)(DIRECTION_UP + (word->means.role - WORD_UP)) : DIRECTION_NONE;
+    Direction said = word_direction(word);
     Objects objects = reading->is_in_doubt ? OBJECTS_IN_DOUBT : OBJECTS_PLAINLY;
     bool may_be_better = said >= DIRECTION_BETTER && first->measure.better == BETTER_UNKNOWN;
     if (word && direction_sign(said, first) * moved < 0 && !may_be_better)

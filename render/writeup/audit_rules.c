@@ -12,7 +12,7 @@ typedef enum { PROPOSAL, DEFINITION, DENIAL, ADVICE, NOT_ADVICE, TIER, CUE_COUNT
 #define INDEX \
     "(?:index|indexes|indices)\\b(?![./-]\\w| (?:page|route|view|file|scan|size|of|into)\\b)"
 
-static const char *const cues[CUE_COUNT] = {
+static const char *const cue_sources[CUE_COUNT] = {
     [PROPOSAL] =
         "(?i)\\b(?:(?:add(?:ing)?|creat(?:e|ing)|build(?:ing)?|introduc(?:e|ing)|needs?|"
         "propos(?:e|ing)|recommend|suggest|put|try|missing|lacks?|wants?)"
@@ -34,17 +34,12 @@ static const char *const cues[CUE_COUNT] = {
 
 typedef struct {
     Audit *audit;
-    Pattern *patterns[CUE_COUNT];
+    Pattern *cues[CUE_COUNT];
     Passage passage;
     /* How many citations of each kind open before each part. */
     size_t *statements, *frames;
     Buf subjects; /* the names of the functions that are cited, each on a line */
 } Rules;
-
-static bool shows(Rules *rules, Cue cue, Str text)
-{
-    return pattern_search(rules->patterns[cue], text, 0) == PATTERN_HIT;
-}
 
 static const Part *part_at(const Rules *rules, size_t place)
 {
@@ -76,7 +71,8 @@ static void count_citations(Rules *rules)
         /* A plan is that of one statement, so it needs no title to name one. */
         bool of_plan = claim->fact && claim->fact->kind && claim->fact->kind->artifact == KIND_PLAN;
         bool of_statement = of_plan || cites_statement(claim);
-        if (claim->fact && !of_statement && shows(rules, DEFINITION, claim->fact->subject))
+        if (claim->fact && !of_statement &&
+            pattern_finds(rules->cues[DEFINITION], claim->fact->subject))
             buf_printf(&rules->subjects, "%.*s\n", STR_ARG(claim->fact->subject));
         bool names_one = of_plan || target->title.len > 0 || target->id.len > 0;
         rules->statements[claim->part + 1] = names_one && of_statement;
@@ -104,11 +100,12 @@ static size_t next_heading(const Rules *rules, size_t place, int level)
 /* The offset in `text` of a proposal that nothing denies, or STR_NOWHERE. */
 static size_t find_proposal(Rules *rules, Cue cue, Str text)
 {
-    for (size_t at = 0; pattern_search(rules->patterns[cue], text, at) == PATTERN_HIT;) {
-        Str hit = pattern_group(rules->patterns[cue], 0);
+    for (size_t at = 0; pattern_search(rules->cues[cue], text, at) == PATTERN_HIT;) {
+        Str hit = pattern_group(rules->cues[cue], 0);
         size_t start = (size_t)(hit.ptr - text.ptr);
         at = start + hit.len;
-        if (!shows(rules, DENIAL, str_from(str_head(text, at), start - MIN(start, DENIAL_REACH))))
+        if (!pattern_finds(rules->cues[DENIAL],
+                           str_from(str_head(text, at), start - MIN(start, DENIAL_REACH))))
             return start;
     }
     return STR_NOWHERE;
@@ -207,14 +204,15 @@ static void check_sections(Rules *rules)
         exempt = level <= exempt ? 0 : exempt;
         item = level <= item ? 0 : item;
         Str heading = text_in(rules, place);
-        bool advises = shows(rules, ADVICE, heading), denies = shows(rules, NOT_ADVICE, heading);
+        bool advises = pattern_finds(rules->cues[ADVICE], heading),
+             denies = pattern_finds(rules->cues[NOT_ADVICE], heading);
         bool is_title =
             place == first && next < end && next_heading(rules, place, level) == end && level == 1;
         if (!exempt && denies && !is_title && (advises || advice || str_has(heading, "uled out")))
             exempt = level;
         if (exempt)
             continue;
-        if (advice && !item && !shows(rules, TIER, heading)) {
+        if (advice && !item && !pattern_finds(rules->cues[TIER], heading)) {
             item = level;
             check_item(rules, place, next_heading(rules, place, level));
         } else if (!item && !denies && (advises || advice)) {
@@ -228,15 +226,12 @@ static void check_sections(Rules *rules)
 void audit_apply_rules(Audit *audit)
 {
     Rules rules = {.audit = audit};
-    Error err;
-    /* The patterns are fixed, so only memory can fail them. */
     for (size_t i = 0; i < CUE_COUNT; i++)
-        if (!(rules.patterns[i] = pattern_compile(str_of(cues[i]), "rules", &err)))
-            mem_exhausted();
+        rules.cues[i] = pattern_fixed(cue_sources[i]);
     count_citations(&rules);
     check_sections(&rules);
     for (size_t i = 0; i < CUE_COUNT; i++)
-        pattern_free(rules.patterns[i]);
+        pattern_free(rules.cues[i]);
     passage_free(&rules.passage);
     vec_free(&rules.subjects);
     free(rules.statements);

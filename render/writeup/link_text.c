@@ -58,7 +58,7 @@ static size_t read_digits(NumberText *result, Str text, size_t from)
 }
 
 /* Takes in the noun that a bare number counts, or the direction that follows it. */
-static size_t extend(NumberText *result, const SentenceReading *reading, size_t to)
+static size_t extend(const NumberText *result, const SentenceReading *reading, size_t to)
 {
     const Paragraph *paragraph = reading->paragraph;
     const Word *end = paragraph->words + paragraph->count, *next = reading->number + 1;
@@ -68,13 +68,9 @@ static size_t extend(NumberText *result, const SentenceReading *reading, size_t 
     bool is_noun = next < end && is_bare && next->means.role == WORD_MEASURE &&
                    (next->means.senses & THINGS) &&
                    (str_ends(next->text, "s") || str_ends(next->text, "/op"));
-    if (next < end && (next == reading->direction || is_noun) &&
-        word_offset(paragraph, next) == to + 1) {
-        to += 1 + next->text.len;
-        next++;
-    }
-    result->last_word = (size_t)(next - paragraph->words) - 1;
-    return to;
+    bool is_taken = next < end && (next == reading->direction || is_noun) &&
+                    word_offset(paragraph, next) == to + 1;
+    return is_taken ? to + 1 + next->text.len : to;
 }
 
 NumberText number_text(const WriteUp *writeup, const Passage *passage, const PlainNumber *number,

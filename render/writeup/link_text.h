@@ -15,12 +15,11 @@ typedef struct {
     LinkText whole;
     LinkText bare; /* without its hedge, for "under 40 req/s", where that is no bound */
     Precision precision;
-    Quantity
-        quantity; /* its last number, with any unit from around it; no multiplier if a fraction */
-    Quantity low; /* the first number of a range; else no multiplier */
+    /* Its last number, with any unit from around it, and the first number of a range. One that is
+     * not there, as in a fraction, has no multiplier. */
+    Quantity quantity, low;
     Fraction fraction;
     Surroundings around;
-    size_t last_word; /* of the paragraph, that the text holds */
 } NumberText;
 
 /* `passage` is the whole text of the number's block, and `reading` is that of the number. */

@@ -19,23 +19,18 @@ static int count_bits(Senses senses)
     return __builtin_popcountll(senses);
 }
 
-static bool is_name_byte(char c)
-{
-    return is_letter(c) || is_digit(c);
-}
-
 /* Whether `text` starts with `name`, whatever their case and their separators: "Run 2", "run-2". */
 static bool starts_with_name(Str text, Str name)
 {
     size_t at = 0;
     for (size_t i = 0; i < name.len; i++) {
-        if (!is_name_byte(name.ptr[i]))
+        if (!is_letter_or_digit(name.ptr[i]))
             continue;
-        at += i > 0 && at < text.len && !is_name_byte(text.ptr[at]);
+        at += i > 0 && at < text.len && !is_letter_or_digit(text.ptr[at]);
         if (at >= text.len || to_lower(text.ptr[at++]) != to_lower(name.ptr[i]))
             return false;
     }
-    return at > 0 && (at == text.len || !is_name_byte(text.ptr[at]));
+    return at > 0 && (at == text.len || !is_letter_or_digit(text.ptr[at]));
 }
 
 /* "The second run", "the second patched run". */

@@ -17,8 +17,8 @@ typedef struct {
 /* All zero is empty. */
 typedef struct {
     Buf text;
-    VEC(PassagePiece)
-    pieces; /* one for each part that added text; a mark's is the part that closes */
+    /* One for each part that added text; a mark's is the part that closes. */
+    VEC(PassagePiece) pieces;
 } Passage;
 
 /* Replaces the passage with the text inside the part numbered `opening`. */

@@ -42,7 +42,7 @@ typedef enum {
 
 /* Those that start with BEFORE_ or AFTER_ see only the text on that side of a number and its unit.
  */
-static const char *const cues[CUE_COUNT] = {
+static const char *const cue_sources[CUE_COUNT] = {
     /* A path, an option, a reference, a price or an escape. */
     [BEFORE_ANY] = "(?:(?:^|[\\s(])(?:\\.{0,2}/|--?[a-z])\\S*|://\\S*|[#$€£@%_\\\\^])$",
     /* The number names something, and the noun after it only happens to be there. */
@@ -108,30 +108,22 @@ static const char *const cues[CUE_COUNT] = {
 };
 
 struct Scanner {
-    Pattern *patterns[CUE_COUNT];
+    Pattern *cues[CUE_COUNT];
 };
 
 Scanner *scanner_new(void)
 {
     Scanner *scanner = mem_new(Scanner, 1);
-    Error err;
-    /* The patterns are fixed, so only memory can fail them. */
     for (size_t i = 0; i < CUE_COUNT; i++)
-        if (!(scanner->patterns[i] = pattern_compile(str_of(cues[i]), "claims", &err)))
-            mem_exhausted();
+        scanner->cues[i] = pattern_fixed(cue_sources[i]);
     return scanner;
 }
 
 void scanner_free(Scanner *scanner)
 {
     for (size_t i = 0; i < CUE_COUNT; i++)
-        pattern_free(scanner->patterns[i]);
+        pattern_free(scanner->cues[i]);
     free(scanner);
-}
-
-static bool shows(Scanner *scanner, Cue cue, Str text)
-{
-    return pattern_search(scanner->patterns[cue], text, 0) == PATTERN_HIT;
 }
 
 static Str text_before(Str text, size_t at)
@@ -149,12 +141,13 @@ static bool is_year(const Quantity *quantity)
 static bool is_plural(Scanner *scanner, const Quantity *quantity, Str written, Str before)
 {
     if (written.len == 5 && str_ends(written, "0s") && is_year(quantity))
-        return !shows(scanner, BEFORE_DURATION, before);
+        return !pattern_finds(scanner->cues[BEFORE_DURATION], before);
     if (written.len != 4 || !str_ends(written, "s") || !str_all(str_head(written, 3), is_digit))
         return false;
-    if (shows(scanner, BEFORE_STATUS, before))
+    if (pattern_finds(scanner->cues[BEFORE_STATUS], before))
         return true;
-    return shows(scanner, STATUS_PLURAL, written) && !shows(scanner, BEFORE_DURATION, before);
+    return pattern_finds(scanner->cues[STATUS_PLURAL], written) &&
+           !pattern_finds(scanner->cues[BEFORE_DURATION], before);
 }
 
 static bool is_measurement(Scanner *scanner, Str text, const Quantity *quantity)
@@ -164,27 +157,28 @@ static bool is_measurement(Scanner *scanner, Str text, const Quantity *quantity)
     Str before = text_before(text, quantity->from);
     Str after = str_head(str_from(text, quantity->to), CONTEXT);
     Str written = str_from(str_head(text, quantity->to), quantity->from);
-    if (shows(scanner, BEFORE_ANY, before) || shows(scanner, AFTER_ANY, after))
+    if (pattern_finds(scanner->cues[BEFORE_ANY], before) ||
+        pattern_finds(scanner->cues[AFTER_ANY], after))
         return false;
     if (quantity->unit.is_noun) {
         Str last = str_take_last_word(&(Str){before.ptr, before.len});
-        return !shows(scanner, BEFORE_NOUN, before) &&
-               !(shows(scanner, STATUS_REQUESTS, written) && shows(scanner, BEFORE_KIND, before)) &&
+        return !pattern_finds(scanner->cues[BEFORE_NOUN], before) &&
+               !(pattern_finds(scanner->cues[STATUS_REQUESTS], written) &&
+                 pattern_finds(scanner->cues[BEFORE_KIND], before)) &&
                !(is_year(quantity) && is_one_of(last, "in since until during"));
     }
     if (quantity->unit.dimension == AS_SHARE)
-        return !shows(scanner, AFTER_SHARE, after);
+        return !pattern_finds(scanner->cues[AFTER_SHARE], after);
     if (quantity->unit.dimension == AS_RATIO)
-        return !shows(scanner, AFTER_RATIO, after);
+        return !pattern_finds(scanner->cues[AFTER_RATIO], after);
     return !is_plural(scanner, quantity, written, before);
 }
 
 static void add(Scanner *scanner, Str text, const Quantity *quantity, Mentions *found)
 {
-    Mention measurement = {.from = quantity->from, .to = quantity->to, .quantity = *quantity};
-    if (shows(scanner, BEFORE_RANGE, text_before(text, quantity->from)))
-        measurement.from =
-            (size_t)(pattern_group(scanner->patterns[BEFORE_RANGE], 0).ptr - text.ptr);
+    Mention measurement = {.from = quantity->from, .to = quantity->to};
+    if (pattern_finds(scanner->cues[BEFORE_RANGE], text_before(text, quantity->from)))
+        measurement.from = (size_t)(pattern_group(scanner->cues[BEFORE_RANGE], 0).ptr - text.ptr);
     vec_push(found, measurement);
 }
 
@@ -196,7 +190,7 @@ static int by_place(const void *a, const void *b)
 /* Adds what `cue` matches, but for what overlaps a measurement that is already found. */
 static void add_matches(Scanner *scanner, Cue cue, Str text, Mentions *found)
 {
-    Pattern *pattern = scanner->patterns[cue];
+    Pattern *pattern = scanner->cues[cue];
     size_t earlier = found->len, next = 0;
     for (size_t at = 0; pattern_search(pattern, text, at) == PATTERN_HIT;) {
         Str words = pattern_group(pattern, 0);
@@ -204,7 +198,8 @@ static void add_matches(Scanner *scanner, Cue cue, Str text, Mentions *found)
         at = from + words.len;
         while (next < earlier && found->at[next].to <= from)
             next++;
-        bool is_label = cue == IN_COUNTS && shows(scanner, BEFORE_NOUN, text_before(text, from));
+        bool is_label =
+            cue == IN_COUNTS && pattern_finds(scanner->cues[BEFORE_NOUN], text_before(text, from));
         if (!is_label && (next == earlier || found->at[next].from >= at))
             vec_push(found, (Mention){.from = from, .to = at, .doubtful = cue != IN_PHRASES});
     }
@@ -241,17 +236,14 @@ void scan_cell(Scanner *scanner, Str text, Str column, Str row, Mentions *found)
     vec_each (mention, found)
         has_only_doubts &= mention->doubtful;
     if (!has_only_doubts || !quantity_find(text, 0, &quantity) || !leads(text, &quantity) ||
-        shows(scanner, LABEL_HEADING, column))
+        pattern_finds(scanner->cues[LABEL_HEADING], column))
         return;
-    quantity.unit = unit_of_headings(column, row);
-    bool doubtful = quantity.unit.scale == 0 && !shows(scanner, MEASURE_HEADING, column) &&
-                    !shows(scanner, MEASURE_HEADING, row);
-    if (doubtful && (found->len > 0 || (!shows(scanner, COUNT_HEADING, column) &&
-                                        !shows(scanner, COUNT_HEADING, row))))
+    bool doubtful = unit_of_headings(column, row).scale == 0 &&
+                    !pattern_finds(scanner->cues[MEASURE_HEADING], column) &&
+                    !pattern_finds(scanner->cues[MEASURE_HEADING], row);
+    if (doubtful && (found->len > 0 || (!pattern_finds(scanner->cues[COUNT_HEADING], column) &&
+                                        !pattern_finds(scanner->cues[COUNT_HEADING], row))))
         return;
     found->len = 0;
-    vec_push(found, (Mention){.from = quantity.from,
-                              .to = quantity.to,
-                              .quantity = quantity,
-                              .doubtful = doubtful});
+    vec_push(found, (Mention){.from = quantity.from, .to = quantity.to, .doubtful = doubtful});
 }

@@ -8,9 +8,8 @@
 typedef struct Scanner Scanner;
 
 typedef struct {
-    size_t from, to;   /* bytes of the text; a range such as "20-25 ms" is one measurement */
-    Quantity quantity; /* its last number; all zero when only a phrase shows it */
-    bool doubtful;     /* worth a warning, not an error */
+    size_t from, to; /* bytes of the text; a range such as "20-25 ms" is one measurement */
+    bool doubtful;   /* worth a warning, not an error */
 } Mention;
 
 typedef VEC(Mention) Mentions;

@@ -39,7 +39,7 @@ static int significant_digits(const NumberText *number)
     const Quantity *quantity = &number->quantity;
     if (number->precision >= PRECISION_BELOW || quantity->multiplier == 0)
         return 0;
-    double digits = round(quantity->size * pow(10, MIN(quantity->places, 15)));
+    double digits = round(quantity->size * pow(10, MIN(quantity->places, MOST_PLACES)));
     while (quantity->places == 0 && digits >= 10 && fmod(digits, 10) == 0 &&
            (number->precision == PRECISION_ABOUT || digits >= 100))
         digits /= 10;
@@ -117,7 +117,7 @@ static bool agrees(Chooser *chooser, const Offer *offer)
     Agreement agreement = wording_check(fact, text, around, &chooser->scratch);
     bool is_total = fact->measure.is_total || (fact->view && !(offer->traits.senses & PER_REQUEST));
     return agreement.agrees && !(is_total && !fact->is_change && agreement.dimension != AS_SHARE &&
-                                 wording_says_each(text, around.following));
+                                 written_for_each(text, around.following));
 }
 
 static int by_score(const void *left, const void *right)

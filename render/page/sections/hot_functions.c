@@ -71,11 +71,8 @@ static size_t sandwich_number(Hot *hot, uint32_t function)
 /* The cells of a cost's share and amount. */
 static void add_cost(Doc *doc, const View *view, int64_t weight)
 {
-    MetricInfo bare = view->metric;
-    if (!str_is(bare.unit, UNIT_NANOSECONDS) && !str_is(bare.unit, UNIT_BYTES))
-        bare.unit = STR("");
     doc_add(doc, NODE_CELL, NULL, "%s", spell_share(view_share(view, weight)).text);
-    doc_add(doc, NODE_CELL, NULL, "%s", spell_weight(&bare, (double)weight).text);
+    doc_add(doc, NODE_CELL, NULL, "%s", spell_bare_weight(&view->metric, weight).text);
 }
 
 static void add_row(Hot *hot, uint32_t function, uint32_t caller, Ranking ranking)
