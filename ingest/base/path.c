@@ -125,25 +125,16 @@ bool path_matches(Str path, Str glob)
     return matches;
 }
 
-static bool separates_globs(char c)
-{
-    return c == ',' || is_space(c);
-}
-
-static bool is_in_glob(char c)
-{
-    return !separates_globs(c);
-}
-
 Str take_glob(Str *list)
 {
-    str_take_while(list, separates_globs);
-    return str_take_while(list, is_in_glob);
+    const char *separators = ", \t\n\v\f\r";
+    str_take_among(list, separators);
+    return str_take_until(list, separators);
 }
 
 static bool is_separator(char c)
 {
-    return !is_letter(c) && !is_digit(c);
+    return !is_letter_or_digit(c);
 }
 
 Str take_name_word(Str *rest)

@@ -121,12 +121,10 @@ static bool read_entries(const Unpacker *unpacker, Str bytes)
     return status == ARCHIVE_EOF || damaged(unpacker);
 }
 
-static void free_entries(Archive *archive) // NOLINT(misc-no-recursion)
+static void free_entries(Archive *archive)
 {
-    vec_each (entry, &archive->entries) {
+    vec_each (entry, &archive->entries)
         vec_free(&entry->bytes);
-        archive_discard(entry->inner);
-    }
     vec_free(&archive->entries);
     names_free(&archive->paths);
 }
@@ -149,9 +147,8 @@ Archive *archive_unpack(const char *path, Str bytes, Unpacked *unpacked)
     return archive;
 }
 
-void archive_discard(Archive *archive) // NOLINT(misc-no-recursion)
+void archive_discard(Archive *archive)
 {
-    if (archive)
-        free_entries(archive);
+    free_entries(archive);
     free(archive);
 }

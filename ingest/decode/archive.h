@@ -13,7 +13,7 @@ typedef struct {
     FileKind kind;
     Buf bytes;
     uint32_t first, next; /* a folder's first entry, and the next beside this one; or NO_ID */
-    Archive *inner;       /* once a member has been opened as an archive itself */
+    Archive *inner;       /* not owned: set once a member has been opened as an archive itself */
 } ArchiveEntry;
 
 struct Archive {

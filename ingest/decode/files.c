@@ -17,6 +17,7 @@ static struct {
     pthread_mutex_t lock;
     Names files; /* the device and inode of each of `archives` */
     VEC(Archive *) archives;
+    VEC(Archive *) owned; /* those, and the archives within them */
     Unpacked unpacked;
 } opened = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
@@ -51,7 +52,10 @@ static Archive *unpack(const char *path, Str bytes)
                                : source_open(path, (SourceOptions){0}, &unused);
     bool is_archive = source && source_is_archive(source);
     source_close(source);
-    return is_archive ? archive_unpack(path, bytes, &opened.unpacked) : NULL;
+    if (!is_archive)
+        return NULL;
+    vec_push(&opened.owned, archive_unpack(path, bytes, &opened.unpacked));
+    return *vec_last(&opened.owned);
 }
 
 static Archive *archive_on_disk(const char *path, const struct stat *status, Arena *scratch)
@@ -64,11 +68,6 @@ static Archive *archive_on_disk(const char *path, const struct stat *status, Are
     return opened.archives.at[id];
 }
 
-static Str bytes_of(const ArchiveEntry *entry)
-{
-    return entry->bytes.len > 0 ? buf_str(&entry->bytes) : STR("");
-}
-
 /* Follows the part of `path` from `at`, through any archives within `archive`. */
 static void descend(Place *place, Archive *archive, Str path, size_t at, Arena *scratch)
 {
@@ -78,7 +77,8 @@ static void descend(Place *place, Archive *archive, Str path, size_t at, Arena *
         Str part = str_take(&(Str){path.ptr + at + 1, path.len - at - 1}, '/');
         if (entry->kind == FILE_REGULAR) {
             if (!entry->inner)
-                entry->inner = unpack(arena_copy(scratch, str_head(path, at)).ptr, bytes_of(entry));
+                entry->inner =
+                    unpack(arena_copy(scratch, str_head(path, at)).ptr, buf_str(&entry->bytes));
             archive = entry->inner;
             entry = archive && !archive->failed ? archive->entries.at : NULL;
             within.len = 0;
@@ -130,7 +130,7 @@ static FileStatus status_of(const char *path)
         return (FileStatus){.kind = place.archive ? FILE_FOLDER : FILE_MISSING};
     if (place.entry->kind != FILE_REGULAR)
         return (FileStatus){.kind = place.entry->kind};
-    return (FileStatus){FILE_REGULAR, place.entry->bytes.len, bytes_of(place.entry), 0};
+    return (FileStatus){FILE_REGULAR, place.entry->bytes.len, buf_str(&place.entry->bytes), 0};
 }
 
 FileStatus file_status(const char *path)
@@ -242,8 +242,9 @@ bool read_file_bytes(const char *path, size_t limit, Buf *bytes, Error *err)
 void files_forget(void)
 {
     pthread_mutex_lock(&opened.lock);
-    vec_each (archive, &opened.archives)
+    vec_each (archive, &opened.owned)
         archive_discard(*archive);
+    vec_free(&opened.owned);
     vec_free(&opened.archives);
     names_free(&opened.files);
     opened.unpacked = (Unpacked){0};

@@ -25,23 +25,15 @@ static void outline_step(Outline *outline, char c)
         outline->depth--;
 }
 
-static uint64_t count_lines(Str text)
-{
-    uint64_t count = 0;
-    for (size_t i = 0; i < text.len; i++)
-        count += text.ptr[i] == '\n';
-    return count;
-}
-
 static void advance(Input *in, size_t count)
 {
-    in->line += count_lines(str_head(input_window(in), count));
+    in->line += str_count(str_head(input_window(in), count), '\n');
     input_skip(in, count);
 }
 
-static bool is_one_of(Str text, const char *firsts)
+static bool starts_with_one_of(Str text, const char *firsts)
 {
-    return text.len > 0 && str_find_char(str_of(firsts), text.ptr[0]) != STR_NOWHERE;
+    return text.len > 0 && is_among(text.ptr[0], firsts);
 }
 
 /* A prompt may start with a bracket too: "[me@host ~]$". */
@@ -49,8 +41,8 @@ static bool starts_document(Str text)
 {
     Str inside = str_trim_left(str_from(text, 1));
     if (str_starts(text, "{"))
-        return inside.len == 0 || is_one_of(inside, "\"}");
-    return str_starts(text, "[") && (inside.len == 0 || is_one_of(inside, "\"{[]"));
+        return inside.len == 0 || starts_with_one_of(inside, "\"}");
+    return str_starts(text, "[") && (inside.len == 0 || starts_with_one_of(inside, "\"{[]"));
 }
 
 /* Moves to the first byte of the next document. False at the end, and on failure. */
@@ -63,7 +55,7 @@ static bool find_start(Documents *documents, Error *err)
             advance(in, blanks);
         } else if (starts_document(text)) {
             return true;
-        } else if (documents->line > 0 && is_one_of(text, ",\"}]")) {
+        } else if (documents->line > 0 && starts_with_one_of(text, ",\"}]")) {
             documents->failed = true;
             return fail(err, where_line(in->path, in->line + 1),
                         "not valid JSON: more follows the closing bracket");
@@ -106,7 +98,7 @@ static void explain(Documents *documents, Str text, size_t at, Error *err)
     if (str_find_char(str_trim(rest), '\n') != STR_NOWHERE)
         documents->cut_off = false;
     Where where =
-        where_line(documents->in->path, documents->line + count_lines(str_head(text, at)));
+        where_line(documents->in->path, documents->line + str_count(str_head(text, at), '\n'));
     Str near = str_trim(str_head(str_take(&rest, '\n'), 16));
     if (documents->cut_off)
         error_set(err, where, "the JSON is cut off; copy the file again");
@@ -176,23 +168,4 @@ cJSON *document_read(Input *in, Error *err)
         return root;
     cJSON_Delete(root);
     return NULL;
-}
-
-bool document_has_key(Str head, const char *key)
-{
-    head = str_trim_left(head);
-    if (!str_starts(head, "{"))
-        return false;
-    Outline outline = {0};
-    for (size_t i = 0; i < head.len; i++) {
-        if (head.ptr[i] == '"' && outline.depth == 1 && !outline.in_string) {
-            Str rest = str_from(head, i + 1);
-            if (str_eat(&rest, key) && str_eat(&rest, "\"") && str_starts(str_trim_left(rest), ":"))
-                return true;
-        }
-        outline_step(&outline, head.ptr[i]);
-        if (outline.depth == 0)
-            break;
-    }
-    return false;
 }

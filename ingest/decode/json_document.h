@@ -21,7 +21,3 @@ typedef struct {
 
 /* The next document, to be given to cJSON_Delete. NULL at the end, and on failure. */
 cJSON *documents_next(Documents *documents, Error *err);
-
-/* For sniffers: whether `head`, which may end anywhere, starts an object that has this key at its
- * top level. */
-bool document_has_key(Str head, const char *key);

@@ -13,8 +13,7 @@ static bool eat_shape(Str *text, const char *shape)
     for (; *shape; shape++) {
         char c = *(rest.len > 0 ? rest.ptr : "");
         if (*shape == '*') {
-            while (rest.len > 0 && rest.ptr[0] && strchr("0123456789.,:+-Z", rest.ptr[0]))
-                rest = str_from(rest, 1);
+            str_take_among(&rest, DIGITS ".,:+-Z");
         } else if (*shape == '9' ? is_digit(c) : *shape == 'A' ? is_letter(c) : c == *shape) {
             rest = str_from(rest, 1);
         } else if (rest.len > 0 || shape[strspn(shape, " ")]) {
@@ -27,19 +26,14 @@ static bool eat_shape(Str *text, const char *shape)
 
 static bool is_in_name(char c)
 {
-    return is_letter(c) || is_digit(c) || c == '-' || c == '_' || c == '.';
-}
-
-static bool is_blank(char c)
-{
-    return c == ' ';
+    return is_identifier_or_dot(c) || c == '-';
 }
 
 /* docker compose: "k6-1  | ". A name that it has not numbered is padded with two spaces or more. */
 static bool take_service(Str *line, Str *source)
 {
     Str rest = *line, name = str_take_while(&rest, is_in_name), stem = name;
-    size_t padding = str_take_while(&rest, is_blank).len;
+    size_t padding = str_take_among(&rest, " ").len;
     bool is_numbered =
         str_take_end_while(&stem, is_digit).len > 0 && (str_ends(stem, "-") || str_ends(stem, "_"));
     if (name.len == 0 || !is_letter(name.ptr[0]) || padding < (is_numbered ? 1 : 2) ||

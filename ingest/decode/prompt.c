@@ -1,5 +1,7 @@
 #include "decode/prompt.h"
 
+#include "base/words.h"
+
 #define LONGEST_PROMPT 120
 
 /* What stands before the sign: nothing, "ann@box:~", "(venv) [ann@box shop]", "bash-5.1", "~/shop",
@@ -19,17 +21,14 @@ static bool is_command(Str text)
 
 bool is_runner_line(Str line)
 {
-    static const char *const endings[] = {"exit code", "exit code:",  "exit status",
-                                          "with code", "with status", "] Error"};
     if (str_starts(line, "##[") || str_starts(line, "::endgroup::"))
         return true;
     str_eat_end(&line, ".");
     if (str_take_end_while(&line, is_digit).len == 0 || !str_eat_end(&line, " "))
         return false;
-    for (size_t i = 0; i < COUNT_OF(endings); i++)
-        if (str_ends(line, endings[i]))
-            return !str_has(line, ";");
-    return false;
+    return words_match("exit code$|exit code:$|exit status$|with code$|with status$|] Error$",
+                       line) &&
+           !str_has(line, ";");
 }
 
 bool is_prompt(Str line)

@@ -13,7 +13,7 @@ SqlDialect sql_dialect(Str format)
 
 static bool is_in_tag(char c)
 {
-    return is_letter(c) || is_digit(c) || c == '_' || (unsigned char)c >= 0x80;
+    return is_identifier_byte(c) || is_beyond_ascii(c);
 }
 
 static bool is_in_word(char c)

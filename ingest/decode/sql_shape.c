@@ -11,14 +11,9 @@ typedef struct {
 
 static bool is_one_of(Str word, const char *list)
 {
-    for (Str rest = str_of(list); rest.len > 0;) {
-        Str known = str_take(&rest, ' ');
-        size_t same = 0;
-        while (same < word.len && same < known.len && to_lower(word.ptr[same]) == known.ptr[same])
-            same++;
-        if (same == word.len && same == known.len)
+    for (Str rest = str_of(list); rest.len > 0;)
+        if (str_equal_caseless(word, str_take(&rest, ' ')))
             return true;
-    }
     return false;
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/buf.h"
 #include "base/number.h"
+#include "base/words.h"
 #include "decode/archive.h"
 #include "decode/json.h"
 #include "decode/text.h"
@@ -148,15 +149,9 @@ static bool is_call_tree_page(Str head, Str name)
  */
 static bool is_k6_script(Str head, Str name)
 {
-    static const char *const imports[] = {"from 'k6", "from \"k6", "require('k6", "require(\"k6"};
-    static const char *const endings[] = {".js", ".mjs", ".cjs", ".ts"};
-    bool is_script = str_starts(head, "import ") && !str_has(head, "iteration_duration..");
-    for (size_t i = 0; i < COUNT_OF(endings); i++)
-        is_script |= str_ends(name, endings[i]);
-    for (size_t i = 0; is_script && i < COUNT_OF(imports); i++)
-        if (str_has(head, imports[i]))
-            return true;
-    return false;
+    bool is_script = (str_starts(head, "import ") && !str_has(head, "iteration_duration..")) ||
+                     words_match(".js$|.mjs$|.cjs$|.ts$", name);
+    return is_script && words_within("from 'k6|from \"k6|require('k6|require(\"k6", head);
 }
 
 static uint64_t little_endian(Str bytes, uint64_t offset)

@@ -53,7 +53,7 @@ static bool is_hex_or_hyphen(char c)
 /* Routers write a parameter as {id}, :id, <id>, [id] or *, and k6's http.url as ${}. */
 static bool is_parameter(Str segment)
 {
-    return segment.len > 0 && segment.ptr[0] && strchr("{:<[*$", segment.ptr[0]);
+    return segment.len > 0 && is_among(segment.ptr[0], "{:<[*$");
 }
 
 /* Words with a short number, such as v2, oauth2 and sha256, are not ids. */
@@ -85,16 +85,6 @@ static void add_segment(Str segment, Buf *name)
     buf_add(name, is_file ? ending : STR(""));
 }
 
-static bool is_in_path(char c)
-{
-    return c != '?' && c != '#';
-}
-
-static bool is_in_host(char c)
-{
-    return c != '/';
-}
-
 /* Removes the "GET " of "GET /orders", and returns it without the space. */
 static Str take_method(Str *text)
 {
@@ -109,11 +99,11 @@ void endpoint_name(Str method, Str target, Buf *name)
 {
     name->len = 0;
     target = str_trim(target);
-    Str rest = target, own_method = take_method(&rest), path = str_take_while(&rest, is_in_path);
+    Str rest = target, own_method = take_method(&rest), path = str_take_until(&rest, "?#");
     size_t scheme_end = str_find(path, STR("://"));
     if (scheme_end != STR_NOWHERE) {
         path = str_from(path, scheme_end + 3);
-        str_take_while(&path, is_in_host);
+        str_take_until(&path, "/");
     } else if (!str_starts(path, "/")) {
         bool has_query = str_starts(rest, "?") && str_has(rest, "=");
         buf_add(name, utf8_head(has_query ? path : target, BUDGET_ENDPOINT_NAME));

@@ -56,11 +56,6 @@ const Schema load_run_schema = SCHEMA(
     MEMBER(LoadRun, endpoints, LIST, NEWER_AND_LENT, .schema = &endpoint_schema),
     MEMBER(LoadRun, slices, LIST, NEWER_AND_LENT, .schema = &endpoint_schema));
 
-void load_run_set_percentile(LoadRun *run, double percent, double ms)
-{
-    percentiles_set(&run->percentiles, percent, ms);
-}
-
 double load_run_percentile(const LoadRun *run, double percent)
 {
     double listed = percentiles_get(&run->percentiles, percent);

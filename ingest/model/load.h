@@ -63,9 +63,6 @@ typedef struct {
 
 extern const Schema load_run_schema;
 
-/* Records a reported percentile, in place of any earlier value for it. */
-void load_run_set_percentile(LoadRun *run, double percent, double ms);
-
 /* A percentile that was reported or lies on the curve, or NAN. Never interpolated. */
 double load_run_percentile(const LoadRun *run, double percent);
 

@@ -161,7 +161,7 @@ void load_points_finish(LoadPoints *points, LoadRun *run)
     run->max_ms = all.max;
     run->curve_error = all.coarse ? LATENCIES_COARSE_ERROR : 0;
     for (size_t i = 0; i < COUNT_OF(listed); i++)
-        load_run_set_percentile(run, listed[i], latencies_percentile(&all, listed[i]));
+        percentiles_set(&run->percentiles, listed[i], latencies_percentile(&all, listed[i]));
     make_curve(&all, run);
     make_histogram(&all, run);
     latencies_free(&all);

@@ -9,11 +9,10 @@ static const char python_standard[] =
     "csv|ctypes|dataclasses|datetime|decimal|difflib|dis|email|encodings|enum|fnmatch|fractions|"
     "functools|genericpath|gettext|glob|gzip|hashlib|heapq|hmac|html|http|importlib|inspect|"
     "ipaddress|json|lib2to3|linecache|locale|logging|lzma|mimetypes|multiprocessing|os|pathlib|"
-    "pickle|"
-    "pkgutil|platform|posixpath|pprint|queue|random|re|runpy|secrets|selectors|shutil|socket|"
-    "socketserver|sqlite3|sre_compile|sre_parse|ssl|statistics|string|subprocess|tarfile|tempfile|"
-    "textwrap|threading|tokenize|tomllib|traceback|typing|unittest|urllib|uuid|warnings|weakref|"
-    "wsgiref|xml|zipfile|zoneinfo";
+    "pickle|pkgutil|platform|posixpath|pprint|queue|random|re|runpy|secrets|selectors|shutil|"
+    "socket|socketserver|sqlite3|sre_compile|sre_parse|ssl|statistics|string|subprocess|tarfile|"
+    "tempfile|textwrap|threading|tokenize|tomllib|traceback|typing|unittest|urllib|uuid|warnings|"
+    "weakref|wsgiref|xml|zipfile|zoneinfo";
 
 static const char rust_standard[] = "std|core|alloc|hashbrown|__gnu_cxx|compiler_builtins|__rustc";
 

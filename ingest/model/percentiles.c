@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-#include "base/number.h"
-
 const Schema percentile_schema =
     SCHEMA(Percentile, NULL, MEMBER(Percentile, percent, NUMBER), MEMBER(Percentile, ms, NUMBER));
 
@@ -26,11 +24,6 @@ static Percentile *find(const Percentiles *list, double percent)
     return NULL;
 }
 
-static int by_percent(const void *a, const void *b)
-{
-    return ORDER(((const Percentile *)a)->percent, ((const Percentile *)b)->percent);
-}
-
 void percentiles_set(Percentiles *list, double percent, double ms)
 {
     Percentile *known = find(list, percent);
@@ -39,7 +32,10 @@ void percentiles_set(Percentiles *list, double percent, double ms)
         return;
     }
     vec_push(list, (Percentile){percent, ms});
-    vec_sort(list, by_percent);
+    for (Percentile *at = vec_last(list); at > list->at && at[-1].percent > percent; at--) {
+        at[0] = at[-1];
+        at[-1] = (Percentile){percent, ms};
+    }
 }
 
 double percentiles_get(const Percentiles *list, double percent)

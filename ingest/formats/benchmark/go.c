@@ -3,6 +3,8 @@
  * test binary starts with "goos:". Whatever else the tests print may stand anywhere. With -json,
  * the same text comes in pieces, as the "Output" of a series of events. */
 #include "base/number.h"
+#include "base/words.h"
+#include "decode/json.h"
 #include "decode/json_document.h"
 #include "formats/benchmark/results.h"
 
@@ -50,7 +52,7 @@ static bool are_values(Str rest)
 /* The events of tests alone are a log, and no result. */
 static bool are_events(Str head)
 {
-    return document_has_key(head, "Action") && str_has(head, "\"Output\":\"goos: ");
+    return json_has_key(head, "Action") && str_has(head, "\"Output\":\"goos: ");
 }
 
 static Match sniff(Str head)
@@ -63,11 +65,8 @@ static Match sniff(Str head)
     if (str_is(first, "goos:") && str_starts(str_trim_left(rest), "goarch:"))
         return MATCH_YES;
     /* A run over many packages, or with its tests, starts with their lines. */
-    static const char *const openings[] = {"ok", "?", "PASS", "===", "go:", "pkg:", "cpu:"};
-    for (size_t i = 0; i < COUNT_OF(openings); i++)
-        if (str_is(first, openings[i]) && str_has(rest, "Benchmark") && str_has(rest, " ns/op"))
-            return MATCH_MAYBE;
-    return MATCH_NO;
+    bool opens = words_equal("ok|?|PASS|===|go:|pkg:|cpu:", first);
+    return opens && str_has(rest, "Benchmark") && str_has(rest, " ns/op") ? MATCH_MAYBE : MATCH_NO;
 }
 
 static FileMeasure measure_of(const GoFile *file, Str unit)
@@ -251,7 +250,7 @@ static bool read_events(GoFile *file, Reading *reading)
 static bool read_go(Reading *reading)
 {
     GoFile file = {.results = results_begin(reading, "go")};
-    bool ok = document_has_key(input_peek(reading->in, SNIFF_BYTES), "Action")
+    bool ok = json_has_key(input_peek(reading->in, SNIFF_BYTES), "Action")
                   ? read_events(&file, reading)
                   : read_text(&file, reading->in);
     reading->cut_off |= file.started.len > 0;

@@ -2,12 +2,14 @@
  * are read only when the repetitions were left out. Every number that is not one of the library's
  * own is a counter. */
 #include "base/time_unit.h"
+#include "base/words.h"
+#include "decode/json.h"
 #include "decode/json_document.h"
 #include "formats/benchmark/results.h"
 
 static Match sniff(Str head)
 {
-    return document_has_key(head, "context") && str_has(head, "\"num_cpus\"") &&
+    return json_has_key(head, "context") && str_has(head, "\"num_cpus\"") &&
                    str_has(head, "\"mhz_per_cpu\"")
                ? MATCH_YES
                : MATCH_NO;
@@ -43,13 +45,10 @@ static Str aggregate_of(const cJSON *entry, Str *name)
 /* False for a number that is no counter. */
 static bool counter_of(Str key, FileMeasure *measure)
 {
-    static const char *const own_keys[] = {"family_index", "per_family_instance_index",
-                                           "repetitions",  "repetition_index",
-                                           "threads",      "iterations",
-                                           "real_time",    "cpu_time"};
-    for (size_t i = 0; i < COUNT_OF(own_keys); i++)
-        if (str_is(key, own_keys[i]))
-            return false;
+    if (words_equal("family_index|per_family_instance_index|repetitions|repetition_index|threads|"
+                    "iterations|real_time|cpu_time",
+                    key))
+        return false;
     if (str_is(key, "bytes_per_second"))
         *measure = (FileMeasure){STR("throughput"), UNIT_BYTES_PER_SECOND, MORE_IS_BETTER, 1};
     else if (str_ends(key, "_per_second"))

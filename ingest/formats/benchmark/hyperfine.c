@@ -1,11 +1,12 @@
 /* hyperfine's --export-json. Times are seconds, and each is that of a process of its own. Its user
  * and system times are means with no value for each run, so they are not read. */
+#include "decode/json.h"
 #include "decode/json_document.h"
 #include "formats/benchmark/results.h"
 
 static Match sniff(Str head)
 {
-    return document_has_key(head, "results") && str_has(head, "\"command\"") &&
+    return json_has_key(head, "results") && str_has(head, "\"command\"") &&
                    str_has(head, "\"median\"") && str_has(head, "\"system\"")
                ? MATCH_YES
                : MATCH_NO;

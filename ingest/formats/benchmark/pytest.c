@@ -1,11 +1,12 @@
 /* pytest-benchmark's JSON. Times are seconds, one for each round. --benchmark-save leaves the
  * rounds out unless --benchmark-save-data is given, and their median is then the only value. */
+#include "decode/json.h"
 #include "decode/json_document.h"
 #include "formats/benchmark/results.h"
 
 static Match sniff(Str head)
 {
-    return document_has_key(head, "machine_info") &&
+    return json_has_key(head, "machine_info") &&
                    (str_has(head, "\"commit_info\"") || str_has(head, "\"python_version\""))
                ? MATCH_YES
                : MATCH_NO;

@@ -1,5 +1,7 @@
 /* The output of EXPLAIN, saved from a client: PostgreSQL's text or JSON, or MySQL's tree. */
 #include "base/limits.h"
+#include "base/words.h"
+#include "decode/json.h"
 #include "decode/json_document.h"
 #include "formats/database/plan_frame.h"
 #include "formats/database/plan_json.h"
@@ -22,7 +24,7 @@ static bool is_json(Str text)
 {
     if (str_eat(&text, "["))
         text = str_trim_left(text);
-    return document_has_key(text, "Plan");
+    return json_has_key(text, "Plan");
 }
 
 /* Why a plan that starts so is not read, or NULL. */
@@ -30,7 +32,7 @@ static const char *refusal(Str text)
 {
     if (str_starts(text, "- Plan:") || str_starts(text, "<explain xmlns="))
         return "a plan in YAML or XML is not read; use EXPLAIN (ANALYZE, BUFFERS, FORMAT JSON)";
-    if (document_has_key(text, "query_block") || document_has_key(text, "query_plan"))
+    if (json_has_key(text, "query_block") || json_has_key(text, "query_plan"))
         return "MySQL's plans in JSON are not read; use EXPLAIN ANALYZE or EXPLAIN FORMAT=TREE";
     return NULL;
 }
@@ -115,23 +117,13 @@ static bool read_text(Reading *reading, Str text, uint64_t lines_above)
 /* How many nodes must stand straight below this one of MySQL's. */
 static size_t inputs_needed(Str name)
 {
-    static const char *const of_one[] = {"Limit",
-                                         "Sort",
-                                         "Filter",
-                                         "Aggregate",
-                                         "Group",
-                                         "Window",
-                                         "Stream",
-                                         "Select #",
-                                         "Remove",
-                                         "Hash",
-                                         "Table scan on <temporary>"};
     if (str_starts(name, "Nested loop") || str_has(name, " hash join"))
         return 2;
-    for (size_t i = 0; i < COUNT_OF(of_one); i++)
-        if (str_starts(name, of_one[i]))
-            return 1;
-    return 0;
+    return words_start("Limit|Sort|Filter|Aggregate|Group|Window|Stream|Select #|Remove|Hash|"
+                       "Table scan on <temporary>",
+                       name)
+               ? 1
+               : 0;
 }
 
 /* MySQL's tree has no closing line, but a cut leaves the last node or one above it without input.

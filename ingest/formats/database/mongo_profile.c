@@ -3,6 +3,8 @@
 #include <math.h>
 
 #include "base/limits.h"
+#include "base/words.h"
+#include "decode/json.h"
 #include "formats/database/statement_log.h"
 
 /* The collection holds 1 MiB unless it was made larger. An export of this size may have filled it.
@@ -10,42 +12,11 @@
 #define NEARLY_FULL KIB(700)
 
 /* What a command says about its session or its delivery, and the documents that it inserts. */
-static const char *const left_out[] = {
-    "lsid",
-    "txnNumber",
-    "autocommit",
-    "startTransaction",
-    "readConcern",
-    "writeConcern",
-    "cursor",
-    "batchSize",
-    "singleBatch",
-    "maxTimeMS",
-    "comment",
-    "ordered",
-    "apiVersion",
-    "apiStrict",
-    "shardVersion",
-    "databaseVersion",
-    "documents",
-    "$db",
-    "$clusterTime",
-    "$readPreference",
-    "$client",
-    "$configTime",
-    "$topologyTime",
-    "$audit",
-    "clientOperationKey",
-    "mayBypassWriteBlocking",
-};
-
-static bool is_left_out(Str key)
-{
-    for (size_t i = 0; i < COUNT_OF(left_out); i++)
-        if (str_is(key, left_out[i]))
-            return true;
-    return false;
-}
+static const char left_out[] =
+    "lsid|txnNumber|autocommit|startTransaction|readConcern|writeConcern|cursor|batchSize|"
+    "singleBatch|maxTimeMS|comment|ordered|apiVersion|apiStrict|shardVersion|databaseVersion|"
+    "documents|$db|$clusterTime|$readPreference|$client|$configTime|$topologyTime|$audit|"
+    "clientOperationKey|mayBypassWriteBlocking";
 
 /* Canonical Extended JSON wraps a number as {"$numberInt": "7"}. */
 static const cJSON *unwrapped(const cJSON *node)
@@ -59,8 +30,7 @@ static const cJSON *unwrapped(const cJSON *node)
 static double figure_of(const cJSON *entry, const char *key)
 {
     const cJSON *node = field_of(entry, key), *inner = unwrapped(node);
-    double figure = field_number(inner ? inner : node, NULL);
-    return is_plausible_figure(figure) ? figure : NAN;
+    return statements_field(inner ? inner : node, NULL);
 }
 
 static void add_quoted(Buf *text, Str value)
@@ -76,7 +46,7 @@ static void add_quoted(Buf *text, Str value)
 
 static bool is_in_bare_key(char c)
 {
-    return is_letter(c) || is_digit(c) || c == '_' || c == '$';
+    return is_identifier_byte(c) || c == '$';
 }
 
 static void add_key(Buf *text, Str key)
@@ -116,7 +86,7 @@ static void add_arguments(Buf *text, const cJSON *command, const cJSON *node)
             buf_add_char(text, cJSON_IsArray(closed) ? ']' : '}');
             node = open.len > 0 ? closed->next : NULL;
             is_first = false;
-        } else if (open.len == 1 && is_left_out(field_key(node))) {
+        } else if (open.len == 1 && words_equal(left_out, field_key(node))) {
             node = node->next;
         } else {
             buf_add(text, is_first ? STR("") : STR(", "));
@@ -215,8 +185,7 @@ static Match sniff(Str head)
 {
     head = str_trim_left(head);
     str_eat(&head, "[");
-    return document_has_key(head, "op") && document_has_key(head, "ns") &&
-                   document_has_key(head, "millis")
+    return json_has_key(head, "op") && json_has_key(head, "ns") && json_has_key(head, "millis")
                ? MATCH_YES
                : MATCH_NO;
 }

@@ -5,6 +5,7 @@
 
 #include "base/limits.h"
 #include "base/number.h"
+#include "base/time_unit.h"
 #include "decode/csv.h"
 #include "formats/database/mysql_table.h"
 #include "formats/database/statements.h"
@@ -28,8 +29,8 @@ static const char *const names[ROLE_COUNT][2] = {
 
 typedef struct {
     MysqlTable table;
-    const MysqlColumn *columns[ROLE_COUNT]; /* NULL where the table has none */
-    size_t needed;                          /* a whole row has this many cells */
+    const ResultColumn *columns[ROLE_COUNT]; /* NULL where the table has none */
+    size_t needed;                           /* a whole row has this many cells */
     bool is_rounded;
 } Digests;
 
@@ -38,7 +39,7 @@ static bool digests_open(Digests *digests, Str text)
     *digests = (Digests){0};
     mysql_table_open(&digests->table, text);
     for (size_t i = 0; i < digests->table.columns.len; i++) {
-        const MysqlColumn *column = &digests->table.columns.at[i];
+        const ResultColumn *column = &digests->table.columns.at[i];
         for (Role role = 0; role < ROLE_COUNT; role++) {
             if (!digests->columns[role] && (str_is_caseless(column->name, names[role][0]) ||
                                             str_is_caseless(column->name, names[role][1]))) {
@@ -57,7 +58,7 @@ static Match sniff(Str head)
         return MATCH_NO;
     Digests digests;
     bool is_table = digests_open(&digests, head);
-    mysql_table_close(&digests.table);
+    result_columns_free(&digests.table.columns);
     return is_table ? MATCH_YES : MATCH_NO;
 }
 
@@ -85,20 +86,15 @@ static double whole_number(Str cell)
  * divided by the user, into an unknown unit. */
 static double time_of(Digests *digests, Role role)
 {
-    static const struct {
-        const char *unit;
-        double ms;
-    } units[] = {{"ps", 1e-9}, {"ns", 1e-6}, {"us", 1e-3}, {"ms", 1},    {"s", 1e3},
-                 {"m", 6e4},   {"min", 6e4}, {"h", 36e5},  {"d", 864e5}, {"w", 6048e5}};
     Str number = cell_of(digests, role), unit = str_take_end_while(&number, is_letter);
     number = str_trim(number);
     if (unit.len == 0)
         return whole_number(number) / PICOSECONDS_PER_MS;
     digests->is_rounded = true;
-    for (size_t i = 0; i < COUNT_OF(units); i++)
-        if (str_is(unit, units[i].unit))
-            return round(statements_figure(number) * units[i].ms * 1e9) / 1e9;
-    return NAN;
+    double ns = str_is(unit, "ps")  ? 1e-3
+                : str_is(unit, "w") ? 7 * 86400e9
+                                    : (double)time_unit_ns(unit);
+    return ns > 0 ? round(statements_figure(number) * ns * 1e3) / PICOSECONDS_PER_MS : NAN;
 }
 
 static bool add_row(Reading *reading, Digests *digests, uint64_t line)
@@ -108,9 +104,7 @@ static bool add_row(Reading *reading, Digests *digests, uint64_t line)
     Str query = cell_of(digests, QUERY);
     double calls = whole_number(cell_of(digests, CALLS)), total_ms = time_of(digests, TOTAL);
     if (str_equal(query, digests->columns[QUERY]->name))
-        return fail(reading->err, where_line(reading->in->path, line),
-                    "a second table of statements starts here, and adding them could count calls "
-                    "twice; save one table to a file");
+        return statements_fail_second_table(reading, line);
     if (isnan(calls) || isnan(total_ms)) {
         artifact_skip(artifact,
                       (Skipped){STR("rows whose figures are not numbers"), 1, line, false});
@@ -171,12 +165,8 @@ static void add_caveats(Artifact *artifact, const Digests *digests)
                         "The table of digests was full, so %s calls, which took %s, have no "
                         "statement. Raise performance_schema_digests_size.",
                         spell_count(set->omitted_calls).text, spell_ms(set->omitted_ms).text);
-    else if (statements_suggest_limit(set->statements.len))
-        artifact_caveat(artifact, CODE_PARTIAL_QUERY_LIST,
-                        "Exactly %s statements are listed, which suggests a LIMIT. A limit can "
-                        "hide the cheap, frequent statement of an N+1, and shares are of the "
-                        "listed rows only. Export the table without LIMIT.",
-                        spell_count((double)set->statements.len).text);
+    else
+        statements_note_round_count(artifact, set->statements.len, "table");
     if (digests->is_rounded)
         artifact_caveat(artifact, CODE_ROUNDED_TIMES,
                         "The view rounds times and shortens statements. For exact ones, select "
@@ -201,7 +191,7 @@ static bool read_digests(Reading *reading)
         str_starts(text, "+-") && str_find(text, STR("\n+-")) == str_find_last(text, STR("\n+-"));
     if (ok)
         add_caveats(reading->artifact, &digests);
-    mysql_table_close(&digests.table);
+    result_columns_free(&digests.table.columns);
     return ok;
 }
 

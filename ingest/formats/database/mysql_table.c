@@ -6,13 +6,6 @@
 /* MySQL allows no more in a table. */
 #define MOST_COLUMNS 4096
 
-static void add_column(MysqlTable *table, Str name, size_t width)
-{
-    if (table->columns.len < MOST_COLUMNS)
-        vec_push(&table->columns,
-                 (MysqlColumn){.name = arena_copy(&table->arena, str_trim(name)), .width = width});
-}
-
 static bool starts_record(Str text)
 {
     return str_starts(text, "*****");
@@ -23,7 +16,7 @@ static void open_vertical(MysqlTable *table, Str text)
     for (str_take(&text, '\n'); text.len > 0 && !starts_record(text);) {
         Str line = str_take(&text, '\n');
         if (str_has(line, ":"))
-            add_column(table, str_take(&line, ':'), 0);
+            result_columns_add(&table->columns, str_take(&line, ':'), MOST_COLUMNS);
     }
 }
 
@@ -41,7 +34,7 @@ void mysql_table_open(MysqlTable *table, Str text)
     table->layout = str_eat(&header, "|") ? MYSQL_BOX : MYSQL_SEPARATED;
     table->separator = (char)(str_has(header, "\t") ? '\t' : str_has(header, ";") ? ';' : ',');
     Buf field = {0};
-    while (str_trim(header).len > 0 && table->columns.len < MOST_COLUMNS) {
+    while (str_trim(header).len > 0) {
         Str name;
         if (table->layout == MYSQL_SEPARATED) {
             csv_take_field(&header, table->separator, &field);
@@ -49,7 +42,9 @@ void mysql_table_open(MysqlTable *table, Str text)
         } else {
             name = str_take(&header, '|');
         }
-        add_column(table, name, utf8_width(name));
+        if (!result_columns_add(&table->columns, name, MOST_COLUMNS))
+            break;
+        vec_last(&table->columns)->width = utf8_width(name);
     }
     vec_free(&field);
 }
@@ -67,9 +62,7 @@ static void split_boxed(MysqlTable *table, Str line)
 {
     if (!str_eat(&line, "|"))
         return;
-    size_t bars = 0;
-    for (size_t i = 0; i < line.len; i++)
-        bars += line.ptr[i] == '|';
+    size_t bars = str_count(line, '|');
     while (table->filled < table->columns.len && str_has(line, "|")) {
         size_t end = utf8_head(line, table->columns.at[table->filled].width).len;
         if (bars == table->columns.len || !str_starts(str_from(line, end), "|"))
@@ -121,12 +114,4 @@ bool mysql_table_next(MysqlTable *table)
         split_boxed(table, str_take(&table->rest, '\n'));
     }
     return true;
-}
-
-void mysql_table_close(MysqlTable *table)
-{
-    vec_each (column, &table->columns)
-        vec_free(&column->cell);
-    vec_free(&table->columns);
-    arena_free(&table->arena);
 }

@@ -71,24 +71,22 @@ typedef struct {
 
 typedef struct {
     PsqlTable table;
-    const PsqlColumn *columns[ROLE_COUNT]; /* NULL where the table has none */
+    const ResultColumn *columns[ROLE_COUNT]; /* NULL where the table has none */
     double scales[ROLE_COUNT];
     VEC(Row) rows;
+    Arena arena;       /* their cells */
     char decimal_mark; /* 0 until a number proves it */
     bool tracks_planning;
 } View;
 
-static bool is_name_mark(char c)
-{
-    return c == '_' || c == ' ' || c == '-' || c == '(' || c == ')';
-}
-
 /* An alias or an edited heading may spell total_ms as "Total (ms)". */
+#define NAME_MARKS "_ -()"
+
 static bool is_same_name(Str known, Str name)
 {
     for (;;) {
-        str_take_while(&known, is_name_mark);
-        str_take_while(&name, is_name_mark);
+        str_take_among(&known, NAME_MARKS);
+        str_take_among(&name, NAME_MARKS);
         if (known.len == 0 || name.len == 0 || known.ptr[0] != to_lower(name.ptr[0]))
             return known.len == 0 && name.len == 0;
         known = str_from(known, 1);
@@ -127,8 +125,8 @@ static bool view_open(View *view, Str text)
     if (!psql_open(&view->table, text, is_figure_name))
         return false;
     match_columns(view);
-    const PsqlColumn *label = view->columns[view->columns[QUERY] ? QUERY : QUERY_ID];
-    const PsqlColumn *number = view->columns[view->columns[CALLS] ? CALLS : TOTAL];
+    const ResultColumn *label = view->columns[view->columns[QUERY] ? QUERY : QUERY_ID];
+    const ResultColumn *number = view->columns[view->columns[CALLS] ? CALLS : TOTAL];
     if (!label || !number)
         return false;
     view->table.text_column = (size_t)(label - view->table.columns.at);
@@ -138,7 +136,8 @@ static bool view_open(View *view, Str text)
 
 static void view_close(View *view)
 {
-    psql_close(&view->table);
+    result_columns_free(&view->table.columns);
+    arena_free(&view->arena);
     vec_free(&view->rows);
 }
 
@@ -148,13 +147,6 @@ static Match sniff(Str head)
     bool is_view = view_open(&view, head);
     view_close(&view);
     return is_view ? MATCH_YES : MATCH_NO;
-}
-
-static bool refuse_second_table(Reading *reading, uint64_t line)
-{
-    return fail(reading->err, where_line(reading->in->path, line),
-                "a second table of statements starts here, and adding them could count calls "
-                "twice; save one table to a file");
 }
 
 static bool collect_rows(Reading *reading, View *view, uint64_t first_line)
@@ -172,10 +164,10 @@ static bool collect_rows(Reading *reading, View *view, uint64_t first_line)
                 continue;
             Str cell = str_trim(buf_str(&view->columns[role]->cell));
             if (role < FIGURE_COUNT && str_equal(cell, view->columns[role]->name))
-                return refuse_second_table(reading, row.line);
+                return statements_fail_second_table(reading, row.line);
             if (role < FIGURE_COUNT && !view->decimal_mark)
                 view->decimal_mark = csv_decimal_mark(cell);
-            row.cells[role] = arena_copy(&table->arena, cell);
+            row.cells[role] = arena_copy(&view->arena, cell);
         }
         if (!statements_have_room(reading, view->rows.len))
             return false;
@@ -193,7 +185,7 @@ static bool skip_trailer(Reading *reading, Str rest, uint64_t line)
             continue;
         if ((str_has(text, "calls") || str_has(text, "RECORD 1") || str_has(text, "Record 1")) &&
             sniff(start) == MATCH_YES)
-            return refuse_second_table(reading, line);
+            return statements_fail_second_table(reading, line);
         artifact_skip(reading->artifact, (Skipped){STR("lines below the table"), 1, line, true});
     }
     return true;
@@ -365,12 +357,8 @@ static void note_gaps(Reading *reading, const View *view)
         artifact_caveat(artifact, CODE_PARTIAL_QUERY_LIST,
                         "The table does not end with psql's count of rows, so some may be missing. "
                         "Export the view again with psql --csv.");
-    else if (statements_suggest_limit(count))
-        artifact_caveat(artifact, CODE_PARTIAL_QUERY_LIST,
-                        "Exactly %s statements are listed, which suggests a LIMIT. A limit can "
-                        "hide the cheap, frequent statement of an N+1, and shares are of the "
-                        "listed rows only. Export the view without LIMIT.",
-                        spell_count((double)count).text);
+    else
+        statements_note_round_count(artifact, count, "view");
     if (hidden > 0)
         artifact_caveat(artifact, CODE_PARTIAL_QUERY_LIST,
                         "PostgreSQL hid the text of %s of the %s statements from the role that "

@@ -2,12 +2,6 @@
 
 #include "formats/database/statements.h"
 
-static double figure(const cJSON *json, const char *key)
-{
-    double number = field_number(json, key);
-    return is_plausible_figure(number) ? number : NAN;
-}
-
 /* Appends the text under `key`, if there is one, between `before` and `after`. */
 static void add_field(Buf *name, const char *before, const cJSON *json, const char *key,
                       const char *after)
@@ -84,14 +78,14 @@ static void name_node(Buf *name, const cJSON *json)
 /* `json` is a node, or one of its workers. */
 static void read_spill(PlanNode *node, const cJSON *json)
 {
-    double kilobytes = figure(json, "Disk Usage");
+    double kilobytes = statements_field(json, "Disk Usage");
     if (str_is(field_text(json, "Sort Space Type"), "Disk"))
-        kilobytes = figure(json, "Sort Space Used");
+        kilobytes = statements_field(json, "Sort Space Used");
     if (str_is(field_text(json, "Storage"), "Disk"))
-        kilobytes = figure(json, "Maximum Storage");
+        kilobytes = statements_field(json, "Maximum Storage");
     if (kilobytes > 0)
         figure_add(&node->spilled_bytes, kilobytes * 1024);
-    node->spills |= kilobytes > 0 || figure(json, "Hash Batches") > 1;
+    node->spills |= kilobytes > 0 || statements_field(json, "Hash Batches") > 1;
 }
 
 static void read_details(PrintedNode *printed, const cJSON *json)
@@ -100,7 +94,7 @@ static void read_details(PrintedNode *printed, const cJSON *json)
     field_each (member, json, NULL) {
         Str key = field_key(member);
         if (str_starts(key, "Rows Removed by "))
-            figure_add(&printed->node.rows_removed, figure(member, NULL));
+            figure_add(&printed->node.rows_removed, statements_field(member, NULL));
         list.len = 0;
         buf_add(&list, field_text(member, NULL));
         field_each (item, member, NULL)
@@ -117,13 +111,13 @@ static void read_node(Printed *printed, PrintedNode *added, const cJSON *json)
     node->role = arena_copy(&printed->arena, field_text(json, "Subplan Name"));
     if (str_is(field_text(json, "Node Type"), "CTE Scan"))
         added->cte = arena_copy(&printed->arena, field_text(json, "CTE Name"));
-    node->cost = figure(json, "Total Cost");
-    node->estimated_rows = figure(json, "Plan Rows");
-    node->total_ms = figure(json, "Actual Total Time");
-    node->rows = figure(json, "Actual Rows");
-    node->loops = figure(json, "Actual Loops");
-    node->blocks_hit = figure(json, "Shared Hit Blocks");
-    node->blocks_read = figure(json, "Shared Read Blocks");
+    node->cost = statements_field(json, "Total Cost");
+    node->estimated_rows = statements_field(json, "Plan Rows");
+    node->total_ms = statements_field(json, "Actual Total Time");
+    node->rows = statements_field(json, "Actual Rows");
+    node->loops = statements_field(json, "Actual Loops");
+    node->blocks_hit = statements_field(json, "Shared Hit Blocks");
+    node->blocks_read = statements_field(json, "Shared Read Blocks");
     read_spill(node, json);
     field_each (worker, json, "Workers")
         read_spill(node, worker);
@@ -144,8 +138,8 @@ static bool read_triggers(const cJSON *document, Printed *printed, Where where, 
         if (!(ok = trigger != NULL))
             break;
         trigger->is_trigger = true;
-        trigger->node.total_ms = figure(json, "Time");
-        trigger->node.loops = figure(json, "Calls");
+        trigger->node.total_ms = statements_field(json, "Time");
+        trigger->node.loops = statements_field(json, "Calls");
     }
     vec_free(&name);
     return ok;
@@ -190,8 +184,8 @@ bool plan_json_read(const cJSON *document, Printed *printed, Where where, Error 
             vec_push(&pending, (Pending){field_first(next.json, "Plans"), printed->nodes.len - 1});
     }
     printed->query = arena_copy(&printed->arena, field_text(document, "Query Text"));
-    printed->execution_ms = figure(document, "Execution Time");
-    printed->planning_ms = figure(document, "Planning Time");
+    printed->execution_ms = statements_field(document, "Execution Time");
+    printed->planning_ms = statements_field(document, "Planning Time");
     vec_free(&pending);
     vec_free(&name);
     return ok && read_triggers(document, printed, where, err);

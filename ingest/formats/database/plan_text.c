@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/number.h"
+#include "base/words.h"
 #include "formats/database/statements.h"
 
 typedef struct {
@@ -53,11 +54,6 @@ bool plan_text_starts(Str line)
            !str_has(str_head(line, figures), ": ");
 }
 
-static bool is_in_number(char c)
-{
-    return is_digit(c) || c == '.' || c == 'e' || c == '+' || c == '-';
-}
-
 /* The number after `label`; of a range such as "0.01..4.4", the end. */
 static double figure_after(Str text, const char *label)
 {
@@ -65,9 +61,15 @@ static double figure_after(Str text, const char *label)
     if (at == STR_NOWHERE)
         return NAN;
     text = str_from(text, at + strlen(label));
-    Str number = str_take_while(&text, is_in_number);
+    Str number = str_take_among(&text, DIGITS ".e+-");
     size_t dots = str_find(number, STR(".."));
     return statements_figure(dots == STR_NOWHERE ? number : str_from(number, dots + 2));
+}
+
+static bool fail_broken_line(const Parser *parser)
+{
+    return fail(parser->err, *parser->where,
+                "a node's figures are cut off or wrapped; save the plan with whole lines");
 }
 
 static bool read_figures(Parser *parser, PlanNode *node, Str figures)
@@ -84,8 +86,7 @@ static bool read_figures(Parser *parser, PlanNode *node, Str figures)
     if ((figures.len > 0 && !str_ends(figures, ")")) ||
         (actual.len > 0 && (isnan(node->rows) || isnan(node->loops) ||
                             (isnan(node->total_ms) && str_has(actual, "time=")))))
-        return fail(parser->err, *parser->where,
-                    "a node's figures are cut off or wrapped; save the plan with whole lines");
+        return fail_broken_line(parser);
     return true;
 }
 
@@ -160,13 +161,9 @@ static void read_spill(PlanNode *node, Str line)
 
 static void read_detail(PrintedNode *node, Str line)
 {
-    static const char *const memory_keys[] = {"Sort Method", "Buckets", "Batches", "Storage",
-                                              "Planned Partitions"};
     Str value = line, key = str_take(&value, ':');
-    bool is_of_memory = str_starts(key, "Worker ");
-    for (size_t i = 0; i < COUNT_OF(memory_keys); i++)
-        is_of_memory |= str_is(key, memory_keys[i]);
-    if (is_of_memory) {
+    if (str_starts(key, "Worker ") ||
+        words_equal("Sort Method|Buckets|Batches|Storage|Planned Partitions", key)) {
         read_spill(&node->node, line);
     } else if (!str_is(key, "Buffers")) {
         printed_detail(node, key, str_trim(value));
@@ -227,8 +224,7 @@ static bool read_line(Parser *parser, Str line, size_t indent)
         parser->role = line;
         parser->role_indent = indent;
     } else if (parser->in_node && str_starts(line, "(actual ")) {
-        return fail(parser->err, *parser->where,
-                    "a node's figures are cut off or wrapped; save the plan with whole lines");
+        return fail_broken_line(parser);
     } else if (parser->in_node) {
         read_detail(vec_last(&parser->printed->nodes), line);
     }

@@ -3,7 +3,9 @@
 
 #include "base/limits.h"
 #include "base/number.h"
+#include "base/words.h"
 #include "decode/csv.h"
+#include "decode/json.h"
 #include "decode/json_document.h"
 #include "formats/database/auto_explain.h"
 #include "formats/database/plan_logged.h"
@@ -161,12 +163,7 @@ static uint64_t pid_in(Str prefix)
 
 static bool is_severity(Str word)
 {
-    static const char *const names[] = {"LOG",    "ERROR", "FATAL",   "WARNING",  "NOTICE",
-                                        "DETAIL", "HINT",  "CONTEXT", "STATEMENT"};
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (str_is(word, names[i]))
-            return true;
-    return false;
+    return words_equal("LOG|ERROR|FATAL|WARNING|NOTICE|DETAIL|HINT|CONTEXT|STATEMENT", word);
 }
 
 /* Whatever the prefix, a message starts at the first severity, which two spaces follow. A web
@@ -274,8 +271,7 @@ static bool read_csv(ServerLog *server, char separator)
     Buf record = {0}, fields[CSV_MESSAGE + 1] = {0};
     bool ok = true, in_quotes = false;
     for (Str line; ok && input_line(reading->in, &line);) {
-        for (size_t i = 0; i < line.len; i++)
-            in_quotes ^= line.ptr[i] == '"';
+        in_quotes ^= str_count(line, '"') % 2 == 1;
         ok = statement_log_extend(reading, &record, line);
         if (!ok || in_quotes || record.len == 0)
             continue;
@@ -321,9 +317,9 @@ static Str first_line(Str head)
 
 static bool is_json(Str line)
 {
-    if (document_has_key(line, "record"))
+    if (json_has_key(line, "record"))
         return str_has(line, "\"error_severity\"") && str_has(line, "\"log_time\"");
-    return document_has_key(line, "error_severity") && document_has_key(line, "timestamp");
+    return json_has_key(line, "error_severity") && json_has_key(line, "timestamp");
 }
 
 static Match sniff(Str head)

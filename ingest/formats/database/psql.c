@@ -35,7 +35,7 @@ bool psql_open(PsqlTable *table, Str text, bool (*is_wanted)(Str name))
             bool opened = expanded ? psql_open_expanded(table) : psql_open_wide(table);
             if (opened && table->columns.len > 1 && has_wanted_column(table, is_wanted))
                 return true;
-            psql_close(table);
+            result_columns_free(&table->columns);
         }
     }
     return false;
@@ -52,12 +52,4 @@ PsqlStep psql_next(PsqlTable *table)
     for (; table->counted < table->rest.ptr; table->counted++)
         table->line += *table->counted == '\n';
     return table->expanded ? psql_next_expanded(table) : psql_next_wide(table);
-}
-
-void psql_close(PsqlTable *table)
-{
-    vec_each (column, &table->columns)
-        vec_free(&column->cell);
-    vec_free(&table->columns);
-    arena_free(&table->arena);
 }

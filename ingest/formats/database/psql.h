@@ -2,8 +2,7 @@
  * style, unaligned, CSV, and the expanded form of each. */
 #pragma once
 
-#include "base/arena.h"
-#include "base/buf.h"
+#include "formats/database/result_columns.h"
 
 /* PostgreSQL allows no more in a result. */
 #define PSQL_MOST_COLUMNS 1664
@@ -17,16 +16,9 @@ typedef enum {
 } PsqlStep;
 
 typedef struct {
-    Str name;
-    Buf cell;     /* of the last row */
-    size_t width; /* under border 0, the terminal columns up to the next cell */
-    bool wrapped; /* psql broke the cell's last line only to fit the screen */
-} PsqlColumn;
-
-typedef struct {
     PsqlLayout layout;
     bool expanded;
-    VEC(PsqlColumn) columns;
+    ResultColumns columns;
 
     /* Only CSV quotes its cells, so the caller sets these before it takes a row. */
     size_t text_column;   /* the one that may hold separators and line ends */
@@ -41,14 +33,11 @@ typedef struct {
     Str separator;       /* empty under border 0 */
     Str frame;           /* what stands at both ends of a line under border 2 */
     const char *counted; /* `line` is counted up to here */
-    Arena arena;
 } PsqlTable;
 
 /* Reads the header of a table that starts `text` and has a column whose name passes `is_wanted`.
- * `text` must outlive the table. Call psql_close whatever the result. */
+ * `text` must outlive the table. Free its columns whatever the result. */
 bool psql_open(PsqlTable *table, Str text, bool (*is_wanted)(Str name));
 
 /* Fills the cells of the next row. */
 PsqlStep psql_next(PsqlTable *table);
-
-void psql_close(PsqlTable *table);

@@ -29,7 +29,7 @@ static bool is_record_heading(Str line)
 
 static bool is_in_name(char c)
 {
-    return is_letter(c) || is_digit(c) || c == '_' || c == '?';
+    return is_identifier_byte(c) || c == '?';
 }
 
 static Line read_aligned(const PsqlTable *table, Str line)
@@ -106,7 +106,7 @@ bool psql_open_expanded(PsqlTable *table)
     return true;
 }
 
-static void continue_cell(const PsqlTable *table, PsqlColumn *column, Str piece)
+static void continue_cell(const PsqlTable *table, ResultColumn *column, Str piece)
 {
     if (table->layout == PSQL_ALIGNED) {
         psql_continue_cell(column, piece);

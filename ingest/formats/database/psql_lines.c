@@ -49,7 +49,7 @@ Str psql_unframe(const PsqlTable *table, Str line)
 
 static bool is_in_word(char c)
 {
-    return is_letter(c) || (unsigned char)c >= 0x80;
+    return is_letter(c) || is_beyond_ascii(c);
 }
 
 bool psql_read_footer(PsqlTable *table, Str line)
@@ -65,13 +65,10 @@ bool psql_read_footer(PsqlTable *table, Str line)
 
 bool psql_add_column(PsqlTable *table, Str name)
 {
-    if (table->columns.len == PSQL_MOST_COLUMNS)
-        return false;
-    vec_push(&table->columns, (PsqlColumn){.name = arena_copy(&table->arena, str_trim(name))});
-    return true;
+    return result_columns_add(&table->columns, name, PSQL_MOST_COLUMNS);
 }
 
-void psql_continue_cell(PsqlColumn *column, Str piece)
+void psql_continue_cell(ResultColumn *column, Str piece)
 {
     Str above = str_trim_right(buf_str(&column->cell));
     bool wrapped = column->wrapped;

@@ -22,7 +22,7 @@ bool psql_read_footer(PsqlTable *table, Str line);
 bool psql_add_column(PsqlTable *table, Str name);
 
 /* Adds a further line of an aligned cell, minding the marks that psql puts in its margins. */
-void psql_continue_cell(PsqlColumn *column, Str piece);
+void psql_continue_cell(ResultColumn *column, Str piece);
 
 /* The rest of the table is a row that the end of the text cut short. */
 PsqlStep psql_cut_off(PsqlTable *table);

@@ -125,7 +125,7 @@ static void set_cells(PsqlTable *table, const Str *cells)
  * a colon after a line end, and a semicolon where the line was wrapped. */
 static bool continue_old_ascii(PsqlTable *table, Str line)
 {
-    PsqlColumn *column = &table->columns.at[table->text_column];
+    ResultColumn *column = &table->columns.at[table->text_column];
     line = str_trim_left(psql_unframe(table, line));
     column->wrapped = str_eat(&line, ";");
     if (!column->wrapped && !str_eat(&line, ":"))

@@ -2,13 +2,14 @@
 #include <math.h>
 
 #include "base/utf8.h"
+#include "decode/json.h"
 #include "decode/json_document.h"
 #include "formats/database/statements.h"
 
 /* Keys come in any order, so a long list of classes may hide "global" from a sniffer. */
 static Match sniff(Str head)
 {
-    bool has_part = document_has_key(head, "classes") || document_has_key(head, "global");
+    bool has_part = json_has_key(head, "classes") || json_has_key(head, "global");
     return has_part && str_has(head, "\"Query_time\"") ? MATCH_YES : MATCH_NO;
 }
 
@@ -20,7 +21,7 @@ static double plausible(double figure)
 static double metric_of(const cJSON *owner, const char *metric, const char *statistic)
 {
     const cJSON *metrics = field_object(owner, "metrics");
-    return plausible(field_number(field_object(metrics, metric), statistic));
+    return statements_field(field_object(metrics, metric), statistic);
 }
 
 /* The digest prints microseconds, so rounding to them is exact. */
@@ -60,7 +61,7 @@ static bool read_class(Reading *reading, const cJSON *class)
     Statement statement = {
         .query = keep_decoded(artifact, str_trim(query)),
         .id = artifact_keep(artifact, field_text(class, "checksum")),
-        .calls = plausible(field_number(class, "query_count")),
+        .calls = statements_field(class, "query_count"),
         .total_ms = to_ms(metric_of(class, "Query_time", "sum")),
         .rows = statements_mysql_rows(query, metric_of(class, "Rows_sent", "sum"),
                                       metric_of(class, "Rows_affected", "sum")),
@@ -89,7 +90,7 @@ static void note_omitted(Artifact *artifact, const cJSON *global)
     set->omitted_ms = calls == 0 ? 0 : plausible(to_ms(ms / 1e3));
     statements_note_digest_limit(artifact);
     const cJSON *sampling = field_object(global, "rate_limit");
-    double one_in = field_of(sampling, "diff") ? NAN : plausible(field_number(sampling, "limit"));
+    double one_in = field_of(sampling, "diff") ? NAN : statements_field(sampling, "limit");
     if (sampling && one_in != 1)
         statements_note_sampling(artifact, one_in);
     statements_note_threshold(artifact, to_ms(metric_of(global, "Query_time", "min")),

@@ -48,11 +48,8 @@ static Match sniff(Str head)
 /* A figure without a unit is in seconds. */
 static double time_ms(Str word)
 {
-    Str figure = word;
-    while (figure.len > 0 && is_letter(figure.ptr[figure.len - 1]))
-        figure.len--;
-    Str unit = figure.len < word.len ? str_from(word, figure.len) : STR("s");
-    int places = time_unit_places(unit);
+    Str figure = word, unit = str_take_end_while(&figure, is_letter);
+    int places = time_unit_places(unit.len > 0 ? unit : STR("s"));
     return places < 3 ? NAN
                       : round(statements_figure(figure) * (double)power_of_ten(places - 3)) / 1e3;
 }
@@ -97,11 +94,6 @@ static bool add_profile_row(Digest *digest, uint64_t rank, Statement listed)
     return true;
 }
 
-static bool is_figure_byte(char c)
-{
-    return is_digit(c) || c == '.' || c == ' ';
-}
-
 /* "#  3 0x40BE12AF...  0.2123 10.6%  25 0.0085  0.00 SELECT orders" */
 static bool read_profile_row(Digest *digest, Str line)
 {
@@ -118,7 +110,7 @@ static bool read_profile_row(Digest *digest, Str line)
     str_take_word(&line);
     double calls = statements_figure(str_take_word(&line));
     bool is_whole = str_take_word(&line).len > 0;
-    str_take_while(&line, is_figure_byte);
+    str_take_among(&line, DIGITS ". ");
     if (!is_whole || isnan(calls) || isnan(total_ms)) {
         skip_record(digest->reading, "rows of the profile whose figures are not numbers");
     } else if (str_is(rank_word, "MISC")) {

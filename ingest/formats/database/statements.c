@@ -54,10 +54,22 @@ void statements_note_digest_limit(Artifact *artifact)
                         spell_ms(set->omitted_ms).text);
 }
 
-bool statements_suggest_limit(size_t rows)
+void statements_note_round_count(Artifact *artifact, size_t rows, const char *source)
 {
-    return rows == 5 || rows == 15 || rows == 25 || rows == 250 ||
-           (rows > 0 && rows % (rows <= 50 ? 10 : 100) == 0);
+    if (rows == 5 || rows == 15 || rows == 25 || rows == 250 ||
+        (rows > 0 && rows % (rows <= 50 ? 10 : 100) == 0))
+        artifact_caveat(artifact, CODE_PARTIAL_QUERY_LIST,
+                        "Exactly %s statements are listed, which suggests a LIMIT. A limit can "
+                        "hide the cheap, frequent statement of an N+1, and shares are of the "
+                        "listed rows only. Export the %s without LIMIT.",
+                        spell_count((double)rows).text, source);
+}
+
+bool statements_fail_second_table(Reading *reading, uint64_t line)
+{
+    return fail(reading->err, where_line(reading->in->path, line),
+                "a second table of statements starts here, and adding them could count calls "
+                "twice; save one table to a file");
 }
 
 double statements_mysql_rows(Str query, double sent, double affected)
@@ -68,6 +80,12 @@ double statements_mysql_rows(Str query, double sent, double affected)
     bool writes = str_is_caseless(verb, "insert") || str_is_caseless(verb, "update") ||
                   str_is_caseless(verb, "delete") || str_is_caseless(verb, "replace");
     return writes ? NAN : sent;
+}
+
+double statements_field(const cJSON *json, const char *key)
+{
+    double figure = field_number(json, key);
+    return is_plausible_figure(figure) ? figure : NAN;
 }
 
 double statements_figure(Str word)

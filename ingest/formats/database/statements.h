@@ -1,6 +1,7 @@
 /* What the readers of database statistics and logs have in common. */
 #pragma once
 
+#include "decode/json_fields.h"
 #include "formats/reader.h"
 
 /* Gives the artifact its query set, and `tool` as the producer that the format implies. */
@@ -25,8 +26,11 @@ void statements_note_sampling(Artifact *artifact, double one_in);
  * filled in. */
 void statements_note_digest_limit(Artifact *artifact);
 
-/* Whether a table with so many rows was probably cut by a LIMIT. */
-bool statements_suggest_limit(size_t rows);
+/* Adds a caveat when so many rows suggest that a LIMIT cut the `source`: "table" or "view". */
+void statements_note_round_count(Artifact *artifact, size_t rows, const char *source);
+
+/* Fails for a second table that starts at `line`. */
+bool statements_fail_second_table(Reading *reading, uint64_t line);
 
 /* The rows that a MySQL statement returned or changed. Only some servers log `affected`, so it may
  * be NAN, and then so is the result for a statement that writes. */
@@ -37,6 +41,9 @@ static inline bool is_plausible_figure(double figure)
 {
     return figure >= 0 && figure < 1e19;
 }
+
+/* The member `key` of `json` if it is a plausible figure; else NAN. */
+double statements_field(const cJSON *json, const char *key);
 
 /* The plausible figure that `word` spells; NAN for any other text, such as "4.88k". */
 double statements_figure(Str word);

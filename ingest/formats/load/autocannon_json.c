@@ -3,13 +3,14 @@
 #include <math.h>
 
 #include "base/number.h"
+#include "decode/json.h"
 #include "decode/json_document.h"
 #include "formats/load/autocannon.h"
 
 static Match sniff(Str head)
 {
-    bool is_autocannon = document_has_key(head, "non2xx") ||
-                         (document_has_key(head, "pipelining") && document_has_key(head, "url"));
+    bool is_autocannon = json_has_key(head, "non2xx") ||
+                         (json_has_key(head, "pipelining") && json_has_key(head, "url"));
     return is_autocannon ? MATCH_YES : MATCH_NO;
 }
 
@@ -85,7 +86,7 @@ static cJSON *read_last_document(Reading *reading)
     uint64_t line = in->line + 1;
     cJSON *root = document_read(in, reading->err);
     if (!root || !in->at_next_result || field_object(root, "warmup") ||
-        !document_has_key(input_peek(in, SNIFF_BYTES), "warmup"))
+        !json_has_key(input_peek(in, SNIFF_BYTES), "warmup"))
         return root;
     artifact_skip(reading->artifact, (Skipped){STR("warm-up results"), 1, line, true});
     cJSON_Delete(root);

@@ -6,13 +6,8 @@
 #include "base/number.h"
 #include "decode/csv.h"
 
-static bool has_odd_quotes(Str line)
-{
-    bool odd = false;
-    for (size_t i = 0; i < line.len; i++)
-        odd ^= line.ptr[i] == '"';
-    return odd;
-}
+/* The widest file is Locust's, with a column for each percentile. */
+#define MOST_COLUMNS LIMIT_PERCENTILES
 
 /* A quoted field, such as an assertion's message, may span lines. */
 static bool take_record(CsvRows *rows)
@@ -25,7 +20,7 @@ static bool take_record(CsvRows *rows)
             return rows->record.len > 0;
         buf_add(&rows->record, is_open ? STR(" ") : STR(""));
         buf_add(&rows->record, line);
-        is_open ^= has_odd_quotes(line);
+        is_open ^= str_count(line, '"') % 2 == 1;
     } while (is_open && rows->record.len <= LIMIT_NAME);
     return true;
 }
@@ -34,22 +29,17 @@ static void split_record(CsvRows *rows)
 {
     rows->text.len = rows->ends.len = 0;
     Str rest = buf_str(&rows->record);
-    for (CsvEnd end = CSV_MORE; end == CSV_MORE && rows->ends.len <= LIMIT_PERCENTILES;) {
+    for (CsvEnd end = CSV_MORE; end == CSV_MORE && rows->ends.len <= MOST_COLUMNS;) {
         end = csv_take_field(&rest, rows->separator, &rows->field);
         buf_add(&rows->text, buf_str(&rows->field));
         vec_push(&rows->ends, rows->text.len);
     }
 }
 
-static bool is_no_separator(char c)
-{
-    return c != ',' && c != ';' && c != '\t' && c != '|';
-}
-
 /* The first heading holds no separator. */
 static char separator_of(Str heading)
 {
-    str_take_while(&heading, is_no_separator);
+    str_take_until(&heading, ",;\t|");
     return (char)(heading.len > 0 ? heading.ptr[0] : ',');
 }
 

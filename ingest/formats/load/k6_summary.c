@@ -3,6 +3,8 @@
  * of them, whatever summaryTimeUnit says. None names the executor, so the model stays unknown. */
 #include <math.h>
 
+#include "base/words.h"
+#include "decode/json.h"
 #include "decode/json_document.h"
 #include "formats/load/k6_metrics.h"
 #include "formats/load/k6_tags.h"
@@ -10,22 +12,18 @@
 /* Metrics come in any order, so a file that was cut off may hold any few of them. */
 static bool names_a_k6_metric(Str head)
 {
-    static const char *const names[] = {"\"http_req_duration\"",  "\"http_req_waiting\"",
-                                        "\"http_req_blocked\"",   "\"http_req_sending\"",
-                                        "\"http_req_receiving\"", "\"http_req_connecting\"",
-                                        "\"iteration_duration\"", "\"vus_max\""};
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (str_has(head, names[i]))
-            return true;
-    return false;
+    return words_within("\"http_req_duration\"|\"http_req_waiting\"|\"http_req_blocked\"|"
+                        "\"http_req_sending\"|\"http_req_receiving\"|\"http_req_connecting\"|"
+                        "\"iteration_duration\"|\"vus_max\"",
+                        head);
 }
 
 static Match sniff(Str head)
 {
-    if (document_has_key(head, "root_group") || document_has_key(head, "setup_data"))
+    if (json_has_key(head, "root_group") || json_has_key(head, "setup_data"))
         return MATCH_YES;
-    bool has_metrics = document_has_key(head, "metrics") ||
-                       (document_has_key(head, "results") && str_has(head, "\"contains\""));
+    bool has_metrics = json_has_key(head, "metrics") ||
+                       (json_has_key(head, "results") && str_has(head, "\"contains\""));
     return has_metrics && names_a_k6_metric(head) ? MATCH_YES : MATCH_NO;
 }
 

@@ -113,7 +113,7 @@ static void set_total(const CsvRows *rows, const Endpoint *total, LoadRun *run)
     if (run->achieved_rate > 0)
         run->duration_s = run->requests / run->achieved_rate;
     vec_each (point, &total->percentiles)
-        load_run_set_percentile(run, point->percent, point->ms);
+        percentiles_set(&run->percentiles, point->percent, point->ms);
 }
 
 static bool read_rows(CsvRows *rows, bool *merged)

@@ -4,12 +4,13 @@
 #include <math.h>
 
 #include "base/number.h"
+#include "decode/json.h"
 #include "decode/json_document.h"
 #include "formats/load/outcomes.h"
 
 static Match sniff(Str head)
 {
-    bool is_oha = document_has_key(head, "summary") &&
+    bool is_oha = json_has_key(head, "summary") &&
                   (str_has(head, "\"successRate\"") || str_has(head, "\"latencyPercentiles\""));
     return is_oha ? MATCH_YES : MATCH_NO;
 }

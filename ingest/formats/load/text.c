@@ -23,11 +23,6 @@ bool load_stop_at_next_result(Reading *reading)
     return false;
 }
 
-static bool is_not_numeral(char c)
-{
-    return !is_digit_or_dot(c);
-}
-
 static TimeUnit find_time_unit(Str name)
 {
     /* PowerShell garbles the micro sign. */
@@ -41,7 +36,7 @@ static bool take_time_part(Str *text, double *ms)
     Decimal number;
     if (!parse_decimal(str_take_while(text, is_digit_or_dot), 9, &number))
         return false;
-    TimeUnit unit = find_time_unit(str_trim(str_take_while(text, is_not_numeral)));
+    TimeUnit unit = find_time_unit(str_trim(str_take_until(text, DIGITS ".")));
     if (unit.factor == 0)
         return false;
     int shift = unit.places - 6 - number.places;

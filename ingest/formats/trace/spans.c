@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "base/utf8.h"
+#include "base/words.h"
 #include "decode/sql_shape.h"
 
 /* An id has 32 digits at the most. */
@@ -68,7 +69,7 @@ static Str field(const Spans *spans, SpanField which)
 
 static bool is_in_operation(char c)
 {
-    return is_letter(c) || is_digit(c) || (c && strchr(" ._-:/", c));
+    return is_letter_or_digit(c) || is_among(c, " ._-:/");
 }
 
 static bool is_in_word(char c)
@@ -81,11 +82,8 @@ static bool speaks_sql(Str database, Str statement)
 {
     static const char *const verbs[] = {"select", "insert", "update",   "delete", "with",
                                         "begin",  "commit", "rollback", "call",   "merge"};
-    static const char *const others[] = {"redis", "valkey", "memcached", "elasticsearch",
-                                         "opensearch"};
-    for (size_t i = 0; i < COUNT_OF(others); i++)
-        if (str_is(database, others[i]))
-            return false;
+    if (words_equal("redis|valkey|memcached|elasticsearch|opensearch", database))
+        return false;
     statement = str_trim_left(statement);
     Str verb = str_take_while(&statement, is_letter);
     for (size_t i = 0; i < COUNT_OF(verbs); i++)

@@ -49,7 +49,7 @@ static Artifact *add_load(Folder *folder, const char *path, double p95)
     run->duration_s = 10;
     run->achieved_rate = 100;
     run->mean_ms = p95 / 2;
-    load_run_set_percentile(run, 95, p95);
+    percentiles_set(&run->percentiles, 95, p95);
     return say(artifact, "tool", "k6");
 }
 
