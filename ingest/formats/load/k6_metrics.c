@@ -4,7 +4,6 @@
 
 #include "base/limits.h"
 #include "base/number.h"
-#include "formats/load/k6_tags.h"
 
 /* The percent that "med" or "p(95)" stands for, or NAN. */
 static double percent_named(Str name)
@@ -81,7 +80,6 @@ void k6_infer_unanswered(LoadRun *run, double busy_vus, double longest_iteration
 bool k6_finish(Reading *reading)
 {
     LoadRun *run = reading->artifact->load;
-    k6_drop_unused_rows(run);
     bool has_latency = run->percentiles.len > 0 || !isnan(run->mean_ms) || !isnan(run->max_ms);
     if (isnan(run->requests) && !has_latency)
         artifact_caveat(reading->artifact, CODE_NO_HTTP_REQUESTS,

@@ -109,6 +109,7 @@ static bool read_submetrics(Reading *reading, const cJSON *metrics)
             return false;
         }
     }
+    k6_name_submetrics(reading->artifact);
     return true;
 }
 

@@ -52,38 +52,73 @@ static Submetric name_submetric(Str tags, Buf *name)
                                                : NAMES_SLICE;
 }
 
+/* One spelling for the tags of a sub-metric, which keeps every value whole. */
+static void add_tags(Str tags, Submetric kind, Buf *text)
+{
+    for (Str key, value; take_tag(&tags, &key, &value);) {
+        if (str_is(key, "group"))
+            str_eat(&value, "::");
+        key = kind == NAMES_ENDPOINT ? STR("name") : key;
+        buf_printf(text, "%s%.*s:%.*s", text->len > 0 ? "," : "", STR_ARG(key), STR_ARG(value));
+    }
+}
+
 Endpoint *k6_submetric_row(Reading *reading, Str tags)
 {
-    Buf name = {0};
-    Submetric kind = name_submetric(tags, &name);
+    Buf text = {0};
+    Submetric kind = name_submetric(tags, &text);
+    text.len = 0;
+    add_tags(tags, kind, &text);
     LoadRun *run = reading->artifact->load;
     Endpoints *list = kind == NAMES_ENDPOINT ? &run->endpoints : &run->slices;
-    Endpoint *row = kind == NAMES_NOTHING ? NULL : endpoints_find(list, buf_str(&name));
+    Endpoint *row = kind == NAMES_NOTHING ? NULL : endpoints_find(list, buf_str(&text));
     if (!row && kind != NAMES_NOTHING && list->len < BUDGET_ENDPOINTS)
-        row = endpoints_add(list, artifact_keep(reading->artifact, buf_str(&name)));
+        row = endpoints_add(list, artifact_keep(reading->artifact, buf_str(&text)));
     else if (!row && kind != NAMES_NOTHING)
         skip_record(reading, "sub-metrics past the first " TEXT_OF(BUDGET_ENDPOINTS));
-    vec_free(&name);
+    vec_free(&text);
     return row;
 }
 
-static void drop_unused(Endpoints *list)
+/* k6 lists a sub-metric that no request fell in with times of 0. */
+static bool is_used(const Endpoint *row)
 {
+    return row->requests > 0 || row->max_ms > 0 || row->mean_ms > 0 ||
+           (row->percentiles.len > 0 && vec_last(&row->percentiles)->ms > 0);
+}
+
+static void name_rows(Artifact *artifact, Endpoints *list)
+{
+    Buf name = {0};
+    Names seen = {0}, shared = {0};
+    vec_each (row, list) {
+        name_submetric(row->name, &name);
+        row->name = artifact_keep(artifact, buf_str(&name));
+        if (is_used(row))
+            names_intern(names_find(&seen, row->name) == NO_ID ? &seen : &shared, row->name);
+    }
     size_t kept = 0;
     vec_each (row, list) {
-        if (row->requests > 0 || row->max_ms > 0 || row->mean_ms > 0 ||
-            (row->percentiles.len > 0 && vec_last(&row->percentiles)->ms > 0))
+        bool is_shared = is_used(row) && names_find(&shared, row->name) != NO_ID;
+        artifact_skip(
+            artifact,
+            (Skipped){STR("sub-metrics whose URLs differ only in an id, a host or a query"),
+                      .count = is_shared});
+        if (is_used(row) && !is_shared)
             list->at[kept++] = *row;
         else
             vec_free(&row->percentiles);
     }
     list->len = kept;
+    names_free(&seen);
+    names_free(&shared);
+    vec_free(&name);
 }
 
-void k6_drop_unused_rows(LoadRun *run)
+void k6_name_submetrics(Artifact *artifact)
 {
-    drop_unused(&run->endpoints);
-    drop_unused(&run->slices);
+    name_rows(artifact, &artifact->load->endpoints);
+    name_rows(artifact, &artifact->load->slices);
 }
 
 void k6_add_failed_check(Reading *reading, Str name, double failures)

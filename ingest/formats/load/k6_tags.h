@@ -18,8 +18,9 @@ static inline bool k6_is_of_requests(Str metric)
  * tells outcomes apart, as {status:200} does, and past BUDGET_ENDPOINTS. */
 Endpoint *k6_submetric_row(Reading *reading, Str tags);
 
-/* Removes the rows that no request fell in, which k6 lists with times of 0. */
-void k6_drop_unused_rows(LoadRun *run);
+/* Until this is called, those rows are known by their tags. It names them, and removes those that
+ * no request fell in, and those that would share a name, as their percentiles cannot be added. */
+void k6_name_submetrics(Artifact *artifact);
 
 /* Counts failures of the check called `name`, unless BUDGET_FAILED_CHECKS others came first. */
 void k6_add_failed_check(Reading *reading, Str name, double failures);

@@ -411,6 +411,7 @@ static bool read_k6_text(Reading *reading)
         return fail_line(reading, "k6's output ends without a summary; if the script has "
                                   "handleSummary, name the file that it writes");
     reading->cut_off = !k6.has_last_metric;
+    k6_name_submetrics(reading->artifact);
     k6_record_scenarios(reading, &k6.scenarios);
     if (k6.interrupted > 0)
         k6.run->unanswered = k6.interrupted;

@@ -63,3 +63,26 @@ test("endpoints past the budget share one row, and no request is lost", () => {
   assert.equal(row(read.endpoints, "(other endpoints)").requests, 10);
   assert.ok(caveatCodes(read).includes("many-endpoints"));
 });
+
+test("a summary's sub-metrics that would share a name are left out, not mistaken for each other", () => {
+  const trend = (ms) => ({ avg: ms, max: ms, "p(95)": ms });
+  const read = artifact(
+    file(
+      JSON.stringify({
+        metrics: {
+          http_req_duration: trend(500),
+          "http_req_duration{url:http://shop.test/orders/1}": trend(900),
+          "http_req_duration{url:http://shop.test/orders/2}": trend(5),
+          "http_req_duration{url:http://shop.test/cart/7}": trend(20),
+          "http_req_duration{url:http://shop.test/cart/8}": trend(0),
+          "http_reqs{name: http://shop.test/cart/7}": { count: 30 },
+        },
+      }),
+    ),
+  );
+  assert.deepEqual(
+    read.endpoints.map(({ name, requests, latency_ms }) => [name, requests, latency_ms.p95]),
+    [["/cart/{id}", 30, 20]],
+  );
+  assert.ok(caveatCodes(read).includes("skipped-records"));
+});
