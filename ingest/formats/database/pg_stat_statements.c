@@ -341,7 +341,8 @@ static void note_gaps(Reading *reading, const View *view)
     size_t hidden = 0, nested = 0, count = view->rows.len;
     vec_each (row, &view->rows) {
         hidden += str_is(row->cells[QUERY], "<insufficient privilege>");
-        nested += str_is(row->cells[TOP_LEVEL], "f");
+        nested +=
+            str_is(row->cells[TOP_LEVEL], "f") || str_is_caseless(row->cells[TOP_LEVEL], "false");
     }
     if (count == 0)
         artifact_caveat(artifact, CODE_PARTIAL_QUERY_LIST,

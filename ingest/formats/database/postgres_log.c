@@ -135,7 +135,9 @@ static bool read_message(ServerLog *server, Message message)
     if (is_log && str_eat(&text, "duration: ")) {
         Str started = session->pid == message.pid ? buf_str(&session->message) : STR("");
         bool ok = read_duration(server, text, started);
-        vec_free(&session->message);
+        /* auto_explain writes its plan between a statement and that one's duration. */
+        if (!server->follows_plan)
+            vec_free(&session->message);
         return ok;
     }
     if (is_log && message.pid != 0 && take_step(&statement, &is_call)) {

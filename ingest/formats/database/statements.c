@@ -4,6 +4,7 @@
 
 #include "base/limits.h"
 #include "base/number.h"
+#include "decode/sql.h"
 
 /* Any workload has a statement faster than this, and hardly anyone sets a threshold below it. */
 #define LOWEST_THRESHOLD_MS 1.0
@@ -76,7 +77,11 @@ double statements_mysql_rows(Str query, double sent, double affected)
 {
     if (!isnan(affected))
         return sent + affected;
-    Str verb = str_take_word(&query);
+    Str verb = STR("");
+    while (query.len > 0 && verb.len == 0) {
+        SqlToken token = sql_take(&query, SQL_MYSQL);
+        verb = token.kind == SQL_WORD ? token.text : verb;
+    }
     bool writes = str_is_caseless(verb, "insert") || str_is_caseless(verb, "update") ||
                   str_is_caseless(verb, "delete") || str_is_caseless(verb, "replace");
     return writes ? NAN : sent;

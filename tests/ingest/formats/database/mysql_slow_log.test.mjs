@@ -68,3 +68,13 @@ test("the general log, which has the same banner, is not taken for a slow log", 
   assert.deepEqual(inspected(banner).statements, []);
   refused(["inspect", file(`${banner}240501 10:00:00\t 8 Query\tSELECT a FROM t\n`)], /format/);
 });
+
+test("the rows of a write are unknown without Rows_affected, even behind a comment", () => {
+  const found = inspected(
+    entry(2, "/* app */ UPDATE t SET a = 1") + entry(1, "/* app */ SELECT 1"),
+  );
+  assert.deepEqual(
+    found.statements.map(({ rows }) => rows),
+    [null, 1],
+  );
+});

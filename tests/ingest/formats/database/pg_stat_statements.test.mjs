@@ -89,3 +89,10 @@ test("a total that was divided but kept its name is pointed out", () => {
   assert.match(caveatText(inspected(table(150)), "doubtful-times"), /150 ms, but .* 150 s/);
   assert.deepEqual(caveatCodes(inspected(table(149000))), []);
 });
+
+test("a nested statement is noticed however the client spells false", () => {
+  for (const no of ["f", "false", "FALSE"]) {
+    const found = inspected(`query,calls,total_exec_time,toplevel\nSELECT 1,2,3.5,${no}\n`);
+    assert.deepEqual(caveatCodes(found), ["nested-statements"]);
+  }
+});

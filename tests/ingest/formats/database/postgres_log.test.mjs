@@ -81,3 +81,14 @@ test("a record that is cut off is left out", () => {
     assert.deepEqual(caveatCodes(found), ["truncated-file"]);
   }
 });
+
+test("a plan between a statement and its duration does not part them", () => {
+  const found = inspected(`[1] LOG:  statement: SELECT a
+[1] LOG:  duration: 0.400 ms  plan:
+\tQuery Text: SELECT a
+\tResult  (cost=0.00..0.01 rows=1 width=4)
+[1] LOG:  duration: 0.900 ms
+`);
+  assert.deepEqual(figures(found), [[1, 0.9]]);
+  assert.ok(!caveatCodes(found).includes("skipped-records"));
+});
