@@ -13,27 +13,33 @@ static Match sniff(Str head)
     return opens ? MATCH_YES : MATCH_NO;
 }
 
-/* Takes a list of objects, and gives `use` the values of two members of each. */
-static void read_pairs(Spans *spans, Json *json, const char *first, const char *second,
-                       void (*use)(Spans *spans, Str first, Str second))
+enum { MOST_MEMBERS = 3 };
+
+/* Takes a list of objects, and gives `use` the values that each has under `keys`. */
+static void read_objects(Spans *spans, Json *json, const char *const keys[MOST_MEMBERS],
+                         void (*use)(Spans *spans, const Buf *values))
 {
-    Buf values[2] = {{0}, {0}};
+    Buf values[MOST_MEMBERS] = {0};
     for (bool entered = enter_array(json); entered && json_item(json);) {
-        values[0].len = values[1].len = 0;
+        for (size_t i = 0; i < MOST_MEMBERS; i++)
+            values[i].len = 0;
         json_object(json);
-        for (Str key; json_key(json, &key);) {
-            size_t which = str_is(key, second);
-            if (which == 1 || str_is(key, first))
-                buf_add(&values[which], json_text(json));
-        }
-        use(spans, buf_str(&values[0]), buf_str(&values[1]));
+        for (Str key; json_key(json, &key);)
+            for (size_t i = 0; i < MOST_MEMBERS && keys[i]; i++)
+                if (str_is(key, keys[i]))
+                    buf_add(&values[i], json_text(json));
+        use(spans, values);
     }
-    vec_free(&values[0]);
-    vec_free(&values[1]);
+    for (size_t i = 0; i < MOST_MEMBERS; i++)
+        vec_free(&values[i]);
 }
 
-static void use_tag(Spans *spans, Str key, Str value)
+static const char *const tag_keys[MOST_MEMBERS] = {"key", "value"};
+static const char *const reference_keys[MOST_MEMBERS] = {"refType", "spanID", "traceID"};
+
+static void use_tag(Spans *spans, const Buf *tag)
 {
+    Str key = buf_str(&tag[0]), value = buf_str(&tag[1]);
     if (str_is(key, "span.kind"))
         spans->span.kind = span_kind_named(value);
     else if (str_is(key, "error") || str_is(key, "otel.status_code"))
@@ -43,11 +49,12 @@ static void use_tag(Spans *spans, Str key, Str value)
 }
 
 /* The first CHILD_OF names the parent. Without one, a FOLLOWS_FROM does. */
-static void use_reference(Spans *spans, Str type, Str id)
+static void use_reference(Spans *spans, const Buf *reference)
 {
-    bool is_child = str_is(type, "CHILD_OF");
+    bool is_child = str_is(buf_str(&reference[0]), "CHILD_OF");
     if (spans->fields[FIELD_PARENT].len == 0 || (is_child && spans->span.is_detached)) {
-        spans_set(spans, FIELD_PARENT, id);
+        spans_set(spans, FIELD_PARENT, buf_str(&reference[1]));
+        spans_set(spans, FIELD_PARENT_TRACE, buf_str(&reference[2]));
         spans->span.is_detached = !is_child;
     }
 }
@@ -77,13 +84,13 @@ static bool read_span(Spans *spans, Json *json)
         else if (str_is(key, "operationName"))
             spans_set(spans, FIELD_NAME, json_text(json));
         else if (str_is(key, "references"))
-            read_pairs(spans, json, "refType", "spanID", use_reference);
+            read_objects(spans, json, reference_keys, use_reference);
         else if (str_is(key, "startTime"))
             parse_scaled(json_text(json), 3, &span->start);
         else if (str_is(key, "duration"))
             parse_scaled(json_text(json), 3, &duration);
         else if (str_is(key, "tags"))
-            read_pairs(spans, json, "key", "value", use_tag);
+            read_objects(spans, json, tag_keys, use_tag);
         else if (str_is(key, "processID"))
             service = spans_service(spans, json_text(json));
         else if (str_is(key, "process") && enter_object(json))

@@ -124,11 +124,12 @@ static void note_name(Spans *spans)
     Str target = field(spans, spans->fields[FIELD_ROUTE].len ? FIELD_ROUTE : FIELD_PATH);
     Str bare = name;
     str_eat(&bare, "HTTP ");
+    bool is_request = endpoint_path(name).len < name.len && method.len > 0; /* DELETE /a?b=1 */
     if (spans->span.statement != NO_ID)
         name = speaks_sql(field(spans, FIELD_DATABASE), field(spans, FIELD_STATEMENT))
                    ? operation_of(spans)
                    : names_text(&spans->statements, spans->span.statement);
-    else if (speaks_sql(STR(""), name) && (str_has(name, "'") || str_has(name, "=")))
+    else if (!is_request && speaks_sql(STR(""), name) && (str_has(name, "'") || str_has(name, "=")))
         name = operation_of(spans);
     else if (target.len > 0 && str_equal(bare, method))
         name = target;
@@ -151,6 +152,13 @@ static uint32_t intern_id(Spans *spans, Str id)
 static bool is_zero(char c)
 {
     return c == '0';
+}
+
+/* Jaeger writes OpenTelemetry's links among the references to parents. */
+static bool links_to_other_trace(const Spans *spans)
+{
+    Str trace = field(spans, FIELD_PARENT_TRACE);
+    return spans->span.is_detached && trace.len > 0 && !str_equal(trace, field(spans, FIELD_TRACE));
 }
 
 bool spans_end(Spans *spans)
@@ -176,7 +184,7 @@ bool spans_end(Spans *spans)
         return true;
     }
     spans->span_of_id.at[id] = (uint32_t)spans->list.len;
-    if (parent.len > 0 && !str_all(parent, is_zero))
+    if (parent.len > 0 && !str_all(parent, is_zero) && !links_to_other_trace(spans))
         span->parent = intern_id(spans, parent);
     if (field(spans, FIELD_DATABASE).len + field(spans, FIELD_STATEMENT).len > 0)
         note_statement(spans);

@@ -33,6 +33,7 @@ typedef struct {
 typedef enum {
     FIELD_TRACE,
     FIELD_ID,
+    FIELD_PARENT_TRACE, /* where the format names it */
     FIELD_PARENT,
     FIELD_NAME,
     FIELD_METHOD,

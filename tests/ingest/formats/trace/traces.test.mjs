@@ -160,3 +160,24 @@ test("a span that is named by its statement loses the literals, with no attribut
   ]);
   assert.deepEqual(folded(file(text)), { "s: root;s: SELECT": 10e6 });
 });
+
+test("a link to another trace is no parent, and a DELETE request is no statement", () => {
+  const span = (traceID, operationName, more) => ({
+    traceID,
+    spanID: "1",
+    operationName,
+    startTime: 1e6,
+    duration: 5000,
+    ...more,
+  });
+  const spans = [
+    span("a", "DELETE /orders/7?force=1", { tags: [{ key: "http.method", value: "DELETE" }] }),
+    span("b", "refund", { references: [{ refType: "FOLLOWS_FROM", traceID: "a", spanID: "9" }] }),
+  ];
+  const read = artifact(file(JSON.stringify({ data: [{ spans }] })));
+  assert.deepEqual(read.endpoints.map(({ name }) => name).sort(), [
+    "DELETE /orders/{id}",
+    "refund",
+  ]);
+  assert.deepEqual(caveatCodes(read), ["sampled-traces"]);
+});
