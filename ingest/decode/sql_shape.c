@@ -70,13 +70,15 @@ static SqlToken scan(Scanner *scanner)
     return token;
 }
 
-/* Frameworks tag statements with comments such as user='ann'. */
+/* Frameworks tag statements with comments such as user='ann'. An apostrophe leaves no way to pair
+ * the quotes, so then all from the first to the last is masked. */
 static size_t mask_comment(Str comment, Buf *masked)
 {
+    bool are_paired = str_count(comment, '\'') % 2 == 0;
     for (size_t count = 0;; count++) {
         size_t open = str_find_char(comment, '\'');
         Str inside = str_from(str_from(comment, open), 1);
-        size_t close = str_find_char(inside, '\'');
+        size_t close = (are_paired ? str_find_char : str_find_last_char)(inside, '\'');
         if (close == STR_NOWHERE) {
             buf_add(masked, comment);
             return count;

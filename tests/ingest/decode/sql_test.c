@@ -53,6 +53,7 @@ TEST(sql_an_apostrophe_in_a_comment_opens_no_string)
 {
     expect_masked(SQL_POSTGRES, "-- don't\nSELECT 'x' /* user='ann' */",
                   "-- don't\nSELECT ? /* user=? */");
+    expect_masked(SQL_POSTGRES, "SELECT a /* it's user='ann' */", "SELECT a /* it? */");
     expect_masked(SQL_MYSQL, "SELECT /*!50100 42, */ a--1", "SELECT /*!50100 ?, */ a--?");
 }
 
