@@ -63,7 +63,8 @@ static Package standard_package(Str file, const char *marker)
 
 static Package python_package(Str file)
 {
-    Package package = standard_package(file, "/lib/python");
+    Package package =
+        standard_package(file, str_has(file, "/lib/python2") ? "/lib/python2" : "/lib/python3");
     if (package.kind)
         return package;
     Str rest = file, name = str_take(&rest, '/');
@@ -97,16 +98,21 @@ Str trait_crate(Str name)
     return package.kind == PACKAGE_UNPLACED ? package.name : STR("");
 }
 
-/* The first two parts of a Java name such as org.acme.shop.Cart.add, or the JDK's own tool. */
+/* The first two parts of a Java name such as org.acme.shop.Cart.add; more where those two are a
+ * host of many projects. */
 static Package java_package(Str name)
 {
     if (!words_start("com.|org.|io.|net.|dev.|ch.|de.|jdk.j|com/|org/|io/|net/", name))
         return (Package){0};
-    char separator = name.ptr[str_take_while(&(Str){name.ptr, name.len}, is_identifier_byte).len];
-    int parts = str_starts(str_from(name, 4), "sun")                             ? 4
-                : words_start("apache|google|github|eclipse", str_from(name, 4)) ? 3
-                                                                                 : 2;
     Str rest = name;
+    str_take_while(&rest, is_identifier_byte);
+    char separator = rest.ptr[0];
+    Str owner = str_from(rest, 1);
+    owner = str_take(&owner, separator);
+    int parts = str_is(owner, "sun")                                            ? 4
+                : words_equal("apache|google|googlecode|github|eclipse", owner) ? 3
+                                                                                : 2;
+    rest = name;
     for (int i = 0; i < parts; i++)
         str_take(&rest, separator);
     return rest.len > 0 ? (Package){PACKAGE_UNPLACED, str_head(name, name.len - rest.len - 1)}
