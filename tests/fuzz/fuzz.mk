@@ -8,8 +8,8 @@
 # tests/fuzz/regressions/TARGET/, where the unit tests replay it.
 
 FUZZ_SECONDS ?= 300
-FUZZ_HARNESS := $(BUILD)/obj/tests/fuzz/targets.o $(BUILD)/obj/tests/fuzz/workspace.o \
-	$(BUILD)/obj/tests/fuzz/source_map_target.o
+FUZZ_HARNESS := $(patsubst %,$(BUILD)/obj/tests/fuzz/%.o,\
+	targets workspace report_targets source_map_target)
 
 $(BUILD)/unit-tests: $(FUZZ_HARNESS) $(BUILD)/obj/tests/fuzz/replay_test.o
 

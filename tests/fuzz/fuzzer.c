@@ -114,6 +114,15 @@ static void move_piece(Buf *bytes, uint64_t *state)
            way == 1 ? STR("") : other);
 }
 
+/* Random bytes seldom spell a path that leaves its folder. */
+static void bend_path(Buf *bytes, uint64_t *state)
+{
+    static const char *const steps[] = {"../", "../../", "/../", "/", "./", ".", "\\u0000"};
+    Str piece = random_piece(bytes, "\"/"[random_below(state, 2)], state);
+    splice(bytes, (size_t)(piece.ptr - buf_str(bytes).ptr), 0,
+           str_of(steps[random_below(state, COUNT_OF(steps))]));
+}
+
 /* Binary formats hold lengths and offsets, which stay true only while nothing moves. */
 static void overwrite(Buf *bytes, uint64_t *state)
 {
@@ -129,6 +138,8 @@ static void mutate(Buf *bytes, size_t room, uint64_t *state)
     size_t way = random_below(state, 4);
     if (is_binary && way < 3) {
         overwrite(bytes, state);
+    } else if (way == 0 && strcmp(target(), "extract") == 0 && random_below(state, 4) > 0) {
+        bend_path(bytes, state);
     } else if (way == 0) {
         replace_number(bytes, state);
     } else if (way == 1) {
@@ -139,14 +150,22 @@ static void mutate(Buf *bytes, size_t room, uint64_t *state)
     }
 }
 
+/* The section that half of the changes go to, or NULL if the target's input is no block. */
+static const char *main_section(uint64_t *state)
+{
+    if (strcmp(target(), "extract") == 0)
+        return random_below(state, 2) ? "index" : "writeup";
+    return strcmp(target(), "data-block") == 0 ? "evidence" : NULL;
+}
+
 /* Changes one section, so that the lengths around it stay true. */
-static bool mutate_block(Buf *bytes, uint64_t *state)
+static bool mutate_block(Buf *bytes, Str favoured, uint64_t *state)
 {
     Block block = {0};
     bool is_sound = block_unpack(&block, buf_str(bytes)) && block.sections.len > 0;
     if (is_sound) {
         Buf *section = random_below(state, 2)
-                           ? block_section(&block, STR("evidence"))
+                           ? block_section(&block, favoured)
                            : block.sections.at[random_below(state, block.sections.len)];
         mutate(section, section->len + 64, state);
         bytes->len = 0;
@@ -164,8 +183,8 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned
     buf_add(&bytes, other->len > 0 && random_below(&state, 3) == 0
                         ? buf_str(other)
                         : (Str){(const char *)data, size});
-    if (strcmp(target(), "data-block") != 0 || random_below(&state, 50) == 0 ||
-        !mutate_block(&bytes, &state))
+    const char *section = main_section(&state);
+    if (!section || random_below(&state, 50) == 0 || !mutate_block(&bytes, str_of(section), &state))
         mutate(&bytes, room, &state);
     size = MIN(bytes.len, room);
     memcpy(data, buf_str(&bytes).ptr, size);

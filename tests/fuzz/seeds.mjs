@@ -29,8 +29,15 @@ function add(target, bytes) {
   writeFileSync(join(corpus, target, createHash("sha1").update(bytes).digest("hex")), bytes);
 }
 
+/** Keeps a few items of each JSON list. A trace's root is the last of its spans to end. */
+function cut(key, value) {
+  if (!Array.isArray(value)) return value;
+  if (key === "spans") return value.slice(-8);
+  return value.slice(0, value[0]?.spans || value[0]?.scopeSpans ? 2 : 12);
+}
+
 /** JSON with its lists cut short, or the first and last lines of other text. */
-function shrunk(bytes) {
+function shrunk(bytes, target) {
   if (bytes.length <= SMALL || bytes.includes(0)) return bytes;
   const events = bytes.toString().match(/<event type="jdk.(Exec|JVM|Garbage).*?<\/event>/gs);
   if (events) {
@@ -39,18 +46,27 @@ function shrunk(bytes) {
       `${bytes.subarray(0, bytes.indexOf("<event "))}${[...kinds.values()].join("")}</events></recording>`,
     );
   }
+  const head = bytes.subarray(0, bytes.lastIndexOf("\n", SMALL) + 1);
+  // Its last lines use names that the lines between define.
+  if (target === "callgrind") return head.subarray(0, head.lastIndexOf("\nfn=") + 1);
   try {
-    const cut = (_, value) => (Array.isArray(value) ? value.slice(0, 12) : value);
-    return Buffer.from(JSON.stringify(JSON.parse(bytes.toString(), cut)));
+    const text = bytes.toString();
+    // An OTLP file has a document on each line.
+    const document = target === "otlp-json" ? text.split("\n")[0] : text;
+    return Buffer.from(JSON.stringify(JSON.parse(document, cut)));
   } catch {
-    const head = bytes.subarray(0, bytes.lastIndexOf("\n", SMALL) + 1);
     return Buffer.concat([head, bytes.subarray(bytes.indexOf("\n", bytes.length - 400) + 1)]);
   }
 }
 
+/** The sections of a page's data, and then those of its attached files. */
+function sectionsOf(page) {
+  const elements = [...page.matchAll(/id="flamecite-(?:data|originals)"[^>]*>([^<]*)</g)];
+  return Buffer.concat(elements.map(([, base64]) => inflateSync(Buffer.from(base64, "base64"))));
+}
+
 function addReport(page) {
-  const [, base64] = page.match(/id="flamecite-data"[^>]*>([^<]*)</);
-  const block = inflateSync(Buffer.from(base64, "base64"));
+  const block = sectionsOf(page);
   if (block.length > 2 * SMALL) return;
   add("data-block", block);
   add("report", Buffer.from(page.replace(/<(script|style)( type="module")?>.*?<\/\1>/gs, "")));
@@ -65,9 +81,11 @@ function addCapture(path) {
   const [{ format }] = JSON.parse(inspected.stdout).artifacts;
   const target = TARGET_OF.find(([dialect]) => dialect.test(format))?.[1] ?? format;
   const bytes = stored[0] === 0x1f ? gunzipSync(stored, { finishFlush: 2 }) : stored;
-  const small = shrunk(bytes);
+  const small = shrunk(bytes, target);
   add(target, small);
-  if (bytes.length < 5 * SMALL) add(target, bytes);
+  // Cutting may spoil a capture, and each target needs one that it accepts.
+  const isSpoilt = () => run(["inspect", "-"], { input: small }).status !== 0;
+  if (bytes.length < 5 * SMALL || (!seen.has(target) && isSpoilt())) add(target, bytes);
   seen.set(target, (seen.get(target) ?? 0) + 1);
   if (seen.get(target) > 3) return;
   const head = small.subarray(0, SMALL);
@@ -90,6 +108,7 @@ for (const top of [fixture(""), sample(""), ...more]) {
     if (!statSync(path).isFile() || statSync(path).size > 10 * LARGEST) continue;
     if (basename(path).endsWith(".ini")) add("evidence-ini", readFileSync(path));
     else if (path.endsWith(".md")) add("write-up", readFileSync(path));
+    else if (path.endsWith(".map")) add("source-map", readFileSync(path));
     else if (path.endsWith(".map.gz")) add("source-map", gunzipSync(readFileSync(path)));
     else addCapture(path);
   }
@@ -105,6 +124,22 @@ const cwd = folder({
   cpu: "main;a 300\nmain;b 100\n",
 });
 addReport(ok(["report", "notes.md", "--draft", "-o", "-"], { cwd }));
+
+const picture = "<svg/>";
+const ticket = folder({
+  "docs/notes.md": '[75%](../run/cpu#self "a") ![](a.svg) ![](../shots/b.svg) ![](.c/d.svg)',
+  "docs/a.svg": picture,
+  "docs/.c/d.svg": picture,
+  "shots/b.svg": `${picture}\n`,
+  "run/cpu": "main;a 300\nmain;b 100\n",
+  "run/evidence.ini": "cache = warm\n",
+});
+for (const words of [
+  "docs/notes.md --root .",
+  "docs/notes.md --root . --attach --hide ^b",
+  "run --attach",
+])
+  add("extract", sectionsOf(ok(["report", ...words.split(" "), "-o", "-"], { cwd: ticket })));
 
 const regressions = join(root, "tests/fuzz/regressions");
 for (const target of readdirSync(regressions))

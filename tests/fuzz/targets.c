@@ -3,8 +3,8 @@
 #include <stdio.h>
 
 #include "base/hash.h"
-#include "block/block.h"
 #include "formats/formats.h"
+#include "fuzz/report_targets.h"
 #include "fuzz/source_map_target.h"
 #include "fuzz/workspace.h"
 #include "gather/read_file.h"
@@ -97,26 +97,6 @@ static bool run_capture(const Reader *reader, Str input, Effort effort)
     return true;
 }
 
-static bool run_data_block(Str input, Effort effort)
-{
-    Block block = {0};
-    bool is_accepted = block_unpack(&block, input);
-    if (is_accepted) {
-        Buf page = {0};
-        buf_printf(&page,
-                   REPORT_MARK "0\"><script type=\"application/octet-stream\" id=\"" BLOCK_ELEMENT
-                               "\" data-version=\"%d\">",
-                   BLOCK_VERSION);
-        block_encode(&block, &page);
-        buf_add(&page, STR("</script>"));
-        workspace_put("/saved.html", buf_str(&page));
-        is_accepted = run_commands(on_reports, (Specimen){"/saved.html", NULL}, input, effort);
-        vec_free(&page);
-    }
-    block_free(&block);
-    return is_accepted;
-}
-
 static FuzzOutcome outcome_of(bool is_accepted)
 {
     return is_accepted ? FUZZ_ACCEPTED : FUZZ_REFUSED;
@@ -148,6 +128,9 @@ FuzzOutcome fuzz_target_run(const char *target, Str input, Effort effort)
     if (strcmp(target, "source-map") == 0)
         return outcome_of(fuzz_source_map(input));
     if (strcmp(target, "data-block") == 0)
-        return outcome_of(run_data_block(input, effort));
+        return outcome_of(put_report(input) &&
+                          run_commands(on_reports, (Specimen){"/saved.html", NULL}, input, effort));
+    if (strcmp(target, "extract") == 0)
+        return outcome_of(put_report(input) && fuzz_extract());
     return FUZZ_NO_SUCH_TARGET;
 }

@@ -9,6 +9,7 @@
  *     write-up      Markdown, citations and claims
  *     source-map    a source map, and finding functions in the source that it holds
  *     data-block    a report's sections, as they are before deflation and base64
+ *     extract       the same, with any attached files, extracted into a folder
  *     report        a report's page
  *
  * They read samples/, so the working directory must be the project's root. */
@@ -25,5 +26,6 @@ typedef enum {
 typedef enum { FUZZ_NO_SUCH_TARGET, FUZZ_REFUSED, FUZZ_ACCEPTED } FuzzOutcome;
 
 /* Aborts when a command breaks a rule that holds for any input:
- * a failure has a cause, text is clean UTF-8, JSON parses, and a new report verifies. */
+ * a failure has a cause, text is clean UTF-8, JSON parses, a new report verifies, and extract
+ * writes everything or nothing, and only in its folder. */
 FuzzOutcome fuzz_target_run(const char *target, Str input, Effort effort);

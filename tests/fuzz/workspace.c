@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <sys/stat.h>
 
+#include "base/hash.h"
+#include "base/path.h"
 #include "base/utf8.h"
 #include "cli/commands.h"
 #include "cli/files/read_writeup.h"
@@ -23,9 +25,18 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
     return remove(path);
 }
 
+bool workspace_remove(const char *path)
+{
+    Buf full = {0};
+    buf_printf(&full, "%s%s", buf_c_str(&top), path);
+    bool is_removed = nftw(buf_c_str(&full), remove_entry, 8, FTW_DEPTH | FTW_PHYS) == 0;
+    vec_free(&full);
+    return is_removed;
+}
+
 static void remove_all(void)
 {
-    nftw(buf_c_str(&top), remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+    workspace_remove("");
 }
 
 static void put(const char *path, Str bytes)
@@ -88,6 +99,29 @@ void workspace_put(const char *path, Str bytes)
     put(path, bytes);
 }
 
+/* nftw hands its callback nothing of the caller's. */
+static struct {
+    Str folder;
+    uint64_t hash;
+} outside;
+
+static int hash_entry(const char *full, const struct stat *status, int kind, struct FTW *place)
+{
+    (void)kind, (void)place;
+    Str path = str_from(str_of(full), top.len);
+    if (!path_is_within(path, outside.folder) && !path_is_within(outside.folder, path))
+        outside.hash += hash_number(hash_str(path) + status->st_ino + (uint64_t)status->st_size);
+    return 0;
+}
+
+uint64_t workspace_hash_outside(const char *folder)
+{
+    outside.folder = str_of(folder);
+    outside.hash = 0;
+    nftw(buf_c_str(&top), hash_entry, 8, FTW_PHYS);
+    return outside.hash;
+}
+
 static void check_text(Str text)
 {
     for (Str rest = text; rest.len > 0;) {
@@ -133,7 +167,7 @@ static CommandId split(const char *line, Specimen specimen, Arena *arena, Words 
         command++;
     Str more = arena_printf(arena, "%.*s%s%s%s%s", STR_ARG(rest),
                             command == COMMAND_REPORT || command == COMMAND_CONVERT ? " -o -" : "",
-                            command == COMMAND_VERIFY ? "" : " --jobs 1",
+                            command == COMMAND_EXTRACT ? "" : " --jobs 1",
                             specimen.format && !str_has(rest, " /") ? " --format " : "",
                             specimen.format && !str_has(rest, " /") ? specimen.format : "");
     while (more.len > 0) {

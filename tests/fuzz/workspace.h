@@ -14,6 +14,12 @@ typedef struct {
 
 void workspace_put(const char *path, Str bytes);
 
+/* Removes a file, or a folder with all that it holds. False if there was none. */
+bool workspace_remove(const char *path);
+
+/* Changes when a file outside `folder` is made, replaced or removed. */
+uint64_t workspace_hash_outside(const char *folder);
+
 /* Runs a command line, whose words are separated by spaces, and checks what it printed. False
  * if it refused its input. */
 bool workspace_run(const char *line, Specimen specimen);
