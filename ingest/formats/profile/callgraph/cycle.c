@@ -80,8 +80,7 @@ static void route_directly(Router *router, Routes *routes, uint32_t routine)
 static uint32_t best_call(Router *router, uint32_t routine)
 {
     uint32_t best = NO_ID;
-    lists_each(id, &router->shape->callers, routine)
-    {
+    lists_each (id, &router->shape->callers, routine) {
         const Site *site = &router->graph->sites.at[*id];
         const Flow *caller = &router->flows[site->routine];
         router->work++;
@@ -243,8 +242,7 @@ static void make_up_total(Router *router, Routes *routes, Shortfall *shortfall, 
         shortfall->last_in.at[*id] = routine;
     for (int pass = 0; pass < 3; pass++) {
         shortfall->is_choosy = pass == 0;
-        lists_each(id, &router->shape->callers, routine)
-        {
+        lists_each (id, &router->shape->callers, routine) {
             const Site *site = &router->graph->sites.at[*id];
             if (is_within_cycle(router->shape, site) && site->routine != routine)
                 pass_through(router, routes, shortfall, site->routine,
@@ -265,7 +263,8 @@ static int by_total(const void *context, uint32_t a, uint32_t b)
 bool cycle_route(Router *router, uint32_t component, Routes *routes)
 {
     Ids members = {0}, entries = {0};
-    lists_each(routine, &router->shape->members, component) vec_push(&members, *routine);
+    lists_each (routine, &router->shape->members, component)
+        vec_push(&members, *routine);
     sort_ids(members.at, members.len, by_total, router->flows);
     vec_each (routine, &members) {
         if (router->flows[*routine].entering > 0)

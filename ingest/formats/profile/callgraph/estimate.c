@@ -139,12 +139,11 @@ static uint32_t root_of(const Estimate *estimate, uint32_t component)
 {
     const Routine *routines = estimate->graph->routines.at;
     uint32_t best = NO_ID;
-    lists_each(routine, &estimate->shape.members,
-               component) if (best == NO_ID ||
-                              routines[*routine].is_root > routines[best].is_root ||
-                              (routines[*routine].is_root == routines[best].is_root &&
-                               stated_total(estimate, *routine) > stated_total(estimate, best)))
-        best = *routine;
+    lists_each (routine, &estimate->shape.members, component)
+        if (best == NO_ID || routines[*routine].is_root > routines[best].is_root ||
+            (routines[*routine].is_root == routines[best].is_root &&
+             stated_total(estimate, *routine) > stated_total(estimate, best)))
+            best = *routine;
     return best;
 }
 
@@ -157,14 +156,13 @@ static void balance(Estimate *estimate, uint32_t component)
     int64_t *costs = estimate->router.costs, whole = 0;
     Flow *flows = estimate->router.flows;
     double claimed = 0;
-    lists_each(routine, &shape->members, component)
-    {
+    lists_each (routine, &shape->members, component) {
         flows[*routine] = (Flow){0};
         estimate->unlisted[*routine] = 0;
-        lists_each(id, &shape->spends, *routine) flows[*routine].leaving +=
-            is_within_cycle(shape, &sites[*id]) ? 0 : costs[*id];
-        lists_each(id, &shape->callers, *routine) claimed +=
-            is_within_cycle(shape, &sites[*id]) ? 0 : (double)costs[*id];
+        lists_each (id, &shape->spends, *routine)
+            flows[*routine].leaving += is_within_cycle(shape, &sites[*id]) ? 0 : costs[*id];
+        lists_each (id, &shape->callers, *routine)
+            claimed += is_within_cycle(shape, &sites[*id]) ? 0 : (double)costs[*id];
         whole += flows[*routine].leaving;
     }
     uint32_t root = root_of(estimate, component);
@@ -178,10 +176,8 @@ static void balance(Estimate *estimate, uint32_t component)
         whole += estimate->unlisted[root];
     }
     int64_t left = whole;
-    lists_each(routine, &shape->members, component)
-    {
-        lists_each(id, &shape->callers, *routine)
-        {
+    lists_each (routine, &shape->members, component) {
+        lists_each (id, &shape->callers, *routine) {
             if (is_within_cycle(shape, &sites[*id]))
                 continue;
             if (claimed > (double)whole)
@@ -195,8 +191,7 @@ static void balance(Estimate *estimate, uint32_t component)
         flows[root].entering += left;
         vec_push(&estimate->arrivals[root], (Part){TRIE_ROOT, left});
     }
-    lists_each(routine, &shape->members, component)
-    {
+    lists_each (routine, &shape->members, component) {
         Flow *flow = &flows[*routine];
         int64_t stated = stated_total(estimate, *routine);
         flow->total = MAX(MIN(stated, whole), MAX(flow->entering, flow->leaving));
@@ -237,13 +232,12 @@ static bool descend(Estimate *estimate, uint32_t component)
     if (ok && is_cycle)
         cross_cycle(estimate);
     routes_free(&estimate->routes);
-    lists_each(routine, &shape->members, component)
-    {
+    lists_each (routine, &shape->members, component) {
         Parts targets = {0};
-        lists_each(id, &shape->spends,
-                   *routine) if (estimate->router.costs[*id] > 0 &&
-                                 !is_within_cycle(shape, &estimate->graph->sites.at[*id]))
-            vec_push(&targets, (Part){*id, estimate->router.costs[*id]});
+        lists_each (id, &shape->spends, *routine)
+            if (estimate->router.costs[*id] > 0 &&
+                !is_within_cycle(shape, &estimate->graph->sites.at[*id]))
+                vec_push(&targets, (Part){*id, estimate->router.costs[*id]});
         if (estimate->unlisted[*routine] > 0)
             vec_push(&targets, (Part){(uint32_t)estimate->graph->sites.len + *routine,
                                       estimate->unlisted[*routine]});
