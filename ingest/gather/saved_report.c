@@ -13,25 +13,13 @@ bool saved_report_read(SavedReport *report, Input *in, Error *err)
            evidence_from_block(&report->evidence, &report->block, in->path, err);
 }
 
-static void count_redacted(Evidence *evidence, Redacted redacted)
-{
-    vec_each (known, &evidence->redacted) {
-        if (str_equal(known->what, redacted.what)) {
-            known->count += redacted.count;
-            return;
-        }
-    }
-    vec_push(&evidence->redacted,
-             (Redacted){arena_copy(&evidence->arena, redacted.what), redacted.count});
-}
-
 bool saved_report_adopt(SavedReport *report, Evidence *evidence, Artifacts *found, Error *err)
 {
     Evidence *saved = &report->evidence;
     vec_each (ignored, &saved->ignored)
         evidence_ignore(evidence, *ignored);
     vec_each (redacted, &saved->redacted)
-        count_redacted(evidence, *redacted);
+        evidence_count_redacted(evidence, *redacted);
     vec_each (artifact, &saved->artifacts)
         vec_push(found, *artifact);
     size_t count = saved->artifacts.len;

@@ -15,6 +15,7 @@ void evidence_free(Evidence *evidence)
         artifact_free(*artifact);
     vec_free(&evidence->artifacts);
     vec_free(&evidence->ignored);
+    names_free(&evidence->ignored_paths);
     vec_free(&evidence->redacted);
     vec_free(&evidence->warnings);
     arena_free(&evidence->arena);
@@ -56,12 +57,24 @@ bool evidence_adopt(Evidence *evidence, Artifact *const *artifacts, size_t count
 
 void evidence_ignore(Evidence *evidence, Ignored ignored)
 {
-    vec_each (known, &evidence->ignored)
-        if (str_equal(known->path, ignored.path))
-            return;
-    ignored.path = arena_copy(&evidence->arena, ignored.path);
+    if (names_find(&evidence->ignored_paths, ignored.path) != NO_ID)
+        return;
+    ignored.path =
+        names_text(&evidence->ignored_paths, names_intern(&evidence->ignored_paths, ignored.path));
     ignored.reason = arena_copy(&evidence->arena, ignored.reason);
     vec_push(&evidence->ignored, ignored);
+}
+
+void evidence_count_redacted(Evidence *evidence, Redacted redacted)
+{
+    vec_each (known, &evidence->redacted) {
+        if (str_equal(known->what, redacted.what)) {
+            known->count += redacted.count;
+            return;
+        }
+    }
+    vec_push(&evidence->redacted,
+             (Redacted){arena_copy(&evidence->arena, redacted.what), redacted.count});
 }
 
 void evidence_warn(Evidence *evidence, const char *format, ...)

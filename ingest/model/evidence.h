@@ -24,6 +24,7 @@ typedef struct {
     Stacks stacks;
     Artifacts artifacts; /* owned; in the order of the inputs, and by path within a folder */
     VEC(Ignored) ignored;
+    Names ignored_paths; /* so that each is listed once */
     VEC(Redacted) redacted;
     bool is_redacted;  /* false under --no-redact */
     VEC(Str) warnings; /* whole lines for standard error */
@@ -39,6 +40,7 @@ bool evidence_adopt(Evidence *evidence, Artifact *const *artifacts, size_t count
                     Error *err);
 
 void evidence_ignore(Evidence *evidence, Ignored ignored);
+void evidence_count_redacted(Evidence *evidence, Redacted redacted);
 void evidence_warn(Evidence *evidence, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 

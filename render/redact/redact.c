@@ -162,30 +162,11 @@ static void redact_writeup(Redactor *redactor, const Evidence *evidence, Buf *wr
     buf_add(writeup, clean);
 }
 
-static Redacted *tally_of(Evidence *evidence, SecretKind kind)
-{
-    vec_each (tally, &evidence->redacted)
-        if (str_is(tally->what, kind_names[kind]))
-            return tally;
-    return NULL;
-}
-
-static void add_counts(Evidence *evidence, const Scrubber *scrubber)
-{
-    for (SecretKind kind = 0; kind < SECRET_KINDS; kind++) {
-        Redacted *tally = tally_of(evidence, kind);
-        if (tally)
-            tally->count += scrubber->counts[kind];
-        else if (scrubber->counts[kind] > 0)
-            vec_push(&evidence->redacted,
-                     (Redacted){str_of(kind_names[kind]), scrubber->counts[kind]});
-    }
-}
-
 static void redact_all(Redactor *redactor, Evidence *evidence, Buf *writeup)
 {
-    const Redacted *earlier = tally_of(evidence, SECRET_MATCH);
-    redactor->scrubber.aliases_taken = earlier ? earlier->count : 0;
+    vec_each (earlier, &evidence->redacted)
+        if (str_is(earlier->what, kind_names[SECRET_MATCH]))
+            redactor->scrubber.aliases_taken = earlier->count;
     redact_stacks(&redactor->scrubber, &evidence->stacks);
     vec_each (artifact, &evidence->artifacts)
         redact_artifact(redactor, *artifact);
@@ -198,7 +179,10 @@ static void redact_all(Redactor *redactor, Evidence *evidence, Buf *writeup)
         redact_text(redactor, warning);
     if (writeup)
         redact_writeup(redactor, evidence, writeup);
-    add_counts(evidence, &redactor->scrubber);
+    const uint64_t *counts = redactor->scrubber.counts;
+    for (SecretKind kind = 0; kind < SECRET_KINDS; kind++)
+        if (counts[kind] > 0)
+            evidence_count_redacted(evidence, (Redacted){str_of(kind_names[kind]), counts[kind]});
 }
 
 bool evidence_redact(Evidence *evidence, const Strs *patterns, Buf *writeup, Error *err)
