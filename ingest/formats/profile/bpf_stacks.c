@@ -9,6 +9,7 @@
  */
 #include "base/limits.h"
 #include "base/number.h"
+#include "base/words.h"
 #include "decode/prompt.h"
 #include "formats/reader.h"
 
@@ -92,14 +93,9 @@ static void add_frames(Printout *printout, size_t from, size_t to, bool is_kerne
 /* Whether the line before `end` is where the kernel is entered. */
 static bool ends_in_kernel_entry(const Printout *printout, size_t end)
 {
-    static const char *const entries[] = {
-        "entry_SYS",        "asm_", "ret_from_fork", "el0t_", "el0_", "secondary_startup",
-        "common_startup_64"};
     Str name = split_frame(names_text(&printout->texts, printout->lines.at[end - 1])).name;
-    for (size_t i = 0; i < COUNT_OF(entries); i++)
-        if (str_starts(name, entries[i]))
-            return true;
-    return false;
+    return words_start(
+        "entry_SYS|asm_|ret_from_fork|el0t_|el0_|secondary_startup|common_startup_64", name);
 }
 
 /* The kernel's stack is the leaf end, but a script may write @[ustack, kstack]. */
@@ -259,8 +255,7 @@ static bool is_in_stack(const Printout *printout, Str line)
     if (str_trim(line).len == 0 || !printout->is_unindented)
         return str_trim(line).len > 0 && is_space(line.ptr[0]);
     return !is_banner(line) && !is_prompt(line) && !is_runner_line(line) &&
-           !str_starts(line, "^C") && !str_starts(line, "WARNING") &&
-           !str_starts(line, "Detaching");
+           !words_start("^C|WARNING|Detaching", line);
 }
 
 /* Whether a process and its value stand at the start of their lines. */

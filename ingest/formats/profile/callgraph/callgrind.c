@@ -2,6 +2,7 @@
  * format, and so do Xdebug and pyprof2calltree. */
 #include "base/limits.h"
 #include "base/number.h"
+#include "base/words.h"
 #include "decode/prompt.h"
 #include "formats/profile/callgraph/callgrind_events.h"
 #include "formats/profile/callgraph/estimate.h"
@@ -33,14 +34,10 @@ typedef struct {
 
 static Match sniff(Str head)
 {
-    static const char *const starts[] = {"version:", "creator:", "desc:", "events:", "cmd:"};
-    if (str_starts(head, "# callgrind format"))
-        return MATCH_YES;
-    for (size_t i = 0; i < COUNT_OF(starts); i++)
-        if (str_starts(head, starts[i]) && str_has(head, "\nfn=") &&
-            (str_starts(head, "events:") || str_has(head, "\nevents:")))
-            return MATCH_YES;
-    return MATCH_NO;
+    bool has_header = words_start("version:|creator:|desc:|events:|cmd:", head) &&
+                      str_has(head, "\nfn=") &&
+                      (str_starts(head, "events:") || str_has(head, "\nevents:"));
+    return has_header || str_starts(head, "# callgrind format") ? MATCH_YES : MATCH_NO;
 }
 
 /* "(12) name" defines an abbreviation, and "(12)" uses it. */
@@ -254,7 +251,7 @@ static bool read_line(Callgrind *file, Str line)
 {
     if (line.len == 0 || line.ptr[0] == '#')
         return true;
-    if (is_digit(line.ptr[0]) || str_find_char(STR("+-*"), line.ptr[0]) != STR_NOWHERE)
+    if (is_digit(line.ptr[0]) || is_among(line.ptr[0], "+-*"))
         return read_costs(file, line);
     Str whole = line, key = str_take_while(&line, is_letter);
     if (str_eat(&line, "="))

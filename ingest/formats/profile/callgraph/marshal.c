@@ -144,7 +144,7 @@ Str marshal_text(Marshal *marshal)
     MarshalScope scope = {0};
     int type = take_type(marshal, &scope);
     bool is_short = type == 'z' || type == 'Z';
-    if (!is_short && !(type && strchr("aAust", type)))
+    if (!is_short && !is_among((char)type, "aAust"))
         marshal_fail(marshal,
                      type == 'R' ? "Python 2 wrote it; record with Python 3" : "expected a string");
     Str text = take(marshal, take_unsigned(marshal, is_short ? 1 : 4));

@@ -1,20 +1,13 @@
 #include "formats/profile/jfr/events.h"
 
-#include <math.h>
-
-#include "base/limits.h"
 #include "base/number.h"
 #include "base/time_unit.h"
+#include "base/words.h"
 #include "formats/profile/jfr/native_time.h"
-
-/* How many frames `jfr print` keeps without --stack-depth. */
-#define PRINTED_DEPTH 5
 
 #define CPU_TIME_SAMPLE "jdk.CPUTimeSample"
 #define ALLOCATION_SAMPLE "jdk.ObjectAllocationSample"
 #define WALL_SAMPLE "profiler.WallClockSample"
-#define EVERY_FRAME "--stack-depth 2048"
-#define DEEPER_STACKS "-XX:FlightRecorderOptions=stackdepth=2048"
 
 struct JfrKind {
     const char *name;
@@ -27,23 +20,6 @@ struct JfrKind {
 static bool has_number(const JfrEvent *event, JfrField field)
 {
     return event->present >> field & 1;
-}
-
-static void count_stack(JfrRecording *recording, uint32_t metric, JfrStack stack)
-{
-    if (metric == recording->depths.len)
-        vec_push(&recording->depths, (JfrDepths){0});
-    if (stack.depth == 0)
-        return;
-    recording->depths.at[metric].stacks++;
-    recording->depths.at[metric].cut += stack.cut != JFR_WHOLE;
-    recording->stacks++;
-    recording->cuts[stack.cut]++;
-    if (stack.depth > recording->deepest) {
-        recording->deepest = stack.depth;
-        recording->at_deepest = 0;
-    }
-    recording->at_deepest += stack.depth == recording->deepest && stack.cut == JFR_WHOLE;
 }
 
 static bool add_as(JfrRecording *recording, const JfrEvent *event, const JfrKind *kind)
@@ -63,7 +39,7 @@ static bool add_as(JfrRecording *recording, const JfrEvent *event, const JfrKind
                                                            .counted = true,
                                                            .traced = kind->weight == JFR_DURATION});
     int64_t time = has_number(event, JFR_START_TIME) ? event->numbers[JFR_START_TIME] : NO_TIME;
-    count_stack(recording, metric, event->stack);
+    jfr_depths_count(&recording->depths, metric, event->stack);
     Sample sample = {event->stack.id, event->labels, time, weight, is_count ? weight : 1};
     if (kind->weight == JFR_WEIGHT &&
         first_allocations_hold(&recording->first_allocations, &sample))
@@ -94,86 +70,27 @@ static bool add_datadog_sample(JfrRecording *recording, const JfrEvent *event)
     return add_sample(recording, &counted);
 }
 
-static void add_text_cell(JfrRecording *recording, Table *table, Str text)
-{
-    vec_push(&table->cells, (Cell){NAN, artifact_keep(recording->reading->artifact, text)});
-}
-
-static void add_number_cell(Table *table, double number)
-{
-    vec_push(&table->cells, (Cell){number, STR("")});
-}
-
-static bool tally_pause(JfrRecording *recording, Str name, int64_t total_ns, int64_t longest_ns)
-{
-    uint32_t id = names_intern(&recording->collector_names, name);
-    if (id == recording->collectors.len)
-        vec_push(&recording->collectors,
-                 (JfrCollector){.name = names_text(&recording->collector_names, id)});
-    JfrCollector *collector = &recording->collectors.at[id];
-    collector->count++;
-    collector->longest_ns = MAX(collector->longest_ns, longest_ns);
-    return checked_add(&collector->total_ns, total_ns) ||
-           fail_file(recording->reading, "the GC pauses add up to more than the limit of 2^63 ns");
-}
-
 static bool add_collection(JfrRecording *recording, const JfrEvent *event)
 {
-    /* No collector or cause has a name near this long. */
-    const size_t longest_name = 80;
-    Table *pauses = &recording->pauses;
-    int64_t total = event->numbers[JFR_SUM_OF_PAUSES];
-    int64_t longest = event->numbers[JFR_LONGEST_PAUSE];
+    JfrCollection collection = {event->numbers[JFR_GC_ID], event->texts[JFR_NAME],
+                                event->texts[JFR_CAUSE], event->numbers[JFR_SUM_OF_PAUSES],
+                                event->numbers[JFR_LONGEST_PAUSE]};
     if (!has_number(event, JFR_SUM_OF_PAUSES) || !has_number(event, JFR_LONGEST_PAUSE) ||
-        total < 0 || longest < 0) {
+        collection.total_ns < 0 || collection.longest_ns < 0) {
         skip_record(recording->reading, "garbage collections with no pause time");
         return true;
     }
-    if (pauses->columns.len == 0) {
-        vec_push(&pauses->columns, (Column){STR("GC ID"), STR("")});
-        vec_push(&pauses->columns, (Column){STR("Collector"), STR("")});
-        vec_push(&pauses->columns, (Column){STR("Cause"), STR("")});
-        vec_push(&pauses->columns, (Column){STR("Total Pause"), STR(UNIT_MILLISECONDS)});
-        vec_push(&pauses->columns, (Column){STR("Longest Pause"), STR(UNIT_MILLISECONDS)});
-    }
-    if (table_rows(pauses) == LIMIT_ROWS)
-        return fail_file(recording->reading, "more garbage collections than the limit of %s",
-                         spell_count(LIMIT_ROWS).text);
-    Str name = str_head(event->texts[JFR_NAME], longest_name);
-    add_text_cell(recording, pauses, str_of(spell_decimal(event->numbers[JFR_GC_ID], 0).text));
-    add_text_cell(recording, pauses, name);
-    add_text_cell(recording, pauses, str_head(event->texts[JFR_CAUSE], longest_name));
-    add_number_cell(pauses, (double)total / 1e6);
-    add_number_cell(pauses, (double)longest / 1e6);
-    return tally_pause(recording, name, total, longest);
+    return jfr_garbage_add(&recording->garbage, recording->reading, collection);
 }
 
-/* A collection may run mostly beside the program; only these events say when that stood still. */
 static bool add_pause(JfrRecording *recording, const JfrEvent *event)
 {
     JfrPause pause = {event->numbers[JFR_START_TIME], event->numbers[JFR_DURATION]};
     if (!has_number(event, JFR_START_TIME) || pause.duration_ns < 0)
         skip_record(recording->reading, "GC pauses with no time");
-    else if (recording->timed_pauses.len <= BUDGET_GC_PAUSES)
-        vec_push(&recording->timed_pauses, pause);
+    else
+        jfr_garbage_add_pause(&recording->garbage, pause);
     return true;
-}
-
-/* Puts the pauses on the samples' axis. */
-static void settle_pauses(const JfrRecording *recording)
-{
-    Builder *builder = recording->reading->builder;
-    size_t count = recording->timed_pauses.len;
-    if (count > BUDGET_GC_PAUSES || builder->first_time > builder->last_time)
-        return;
-    Pause *pauses = arena_new(&recording->reading->artifact->arena, Pause, count);
-    builder->profile.pauses = pauses;
-    vec_each (pause, &recording->timed_pauses) {
-        int64_t start;
-        if (!__builtin_sub_overflow(pause->start_ns, builder->first_time, &start))
-            pauses[builder->profile.pause_count++] =
-                (Pause){(double)start / 1e9, (double)pause->duration_ns / 1e6};
-    }
 }
 
 /* Keeps a short text, and copies it only when it changes: settings repeat in every chunk. */
@@ -205,12 +122,6 @@ static bool add_jvm(JfrRecording *recording, const JfrEvent *event)
     return true;
 }
 
-static bool is_cpu_event(Str event)
-{
-    return str_is(event, "cpu") || str_is(event, "cpu-clock") || str_is(event, "itimer") ||
-           str_is(event, "ctimer") || str_starts(event, "cycles");
-}
-
 /* "20 ms"; 0 for anything else. */
 static int64_t period_ns(Str setting)
 {
@@ -231,7 +142,8 @@ static bool add_setting(JfrRecording *recording, const JfrEvent *event)
     } else if (str_is(name, "wall") || (str_is(name, "event") && str_is(value, "wall"))) {
         recording->samples_wall = true;
     } else if (str_is(name, "event") && value.len > 0) {
-        recording->samples_counter = !is_cpu_event(value);
+        recording->samples_counter =
+            !words_match("^cpu$|^cpu-clock$|^itimer$|^ctimer$|^cycles", value);
         set_detail(recording, "event", "", value);
     } else if (str_is(name, "period") && str_is(event->subject, JFR_EXECUTION_SAMPLE)) {
         recording->period.len = 0;
@@ -340,70 +252,6 @@ static void settle_metrics(const JfrRecording *recording)
     }
 }
 
-static void add_tables(JfrRecording *recording)
-{
-    Artifact *artifact = recording->reading->artifact;
-    if (recording->collectors.len == 0)
-        return;
-    Table *table = artifact_add_table(artifact, STR("GC pauses"));
-    vec_push(&table->columns, (Column){STR("Collector"), STR("")});
-    vec_push(&table->columns, (Column){STR("Collections"), STR(UNIT_COUNT)});
-    vec_push(&table->columns, (Column){STR("Total Pause"), STR(UNIT_MILLISECONDS)});
-    vec_push(&table->columns, (Column){STR("Longest Pause"), STR(UNIT_MILLISECONDS)});
-    vec_each (collector, &recording->collectors) {
-        add_text_cell(recording, table, collector->name);
-        add_number_cell(table, (double)collector->count);
-        add_number_cell(table, (double)collector->total_ns / 1e6);
-        add_number_cell(table, (double)collector->longest_ns / 1e6);
-    }
-    recording->pauses.title = STR("Garbage collections");
-    vec_push(&artifact->tables, recording->pauses);
-    recording->pauses = (Table){0};
-}
-
-/* Whole stacks vary in depth, so a crowd of them at the greatest depth shows where printing cut. */
-static bool was_cut_in_print(const JfrRecording *recording)
-{
-    const uint64_t crowd = 10;
-    if (recording->cuts[JFR_CUT_IN_PRINT] > 0)
-        return true;
-    return recording->hides_depth &&
-           (recording->deepest == PRINTED_DEPTH ||
-            (recording->at_deepest >= crowd && recording->at_deepest > recording->stacks / 4));
-}
-
-static void add_depth_caveats(const JfrRecording *recording)
-{
-    Reading *reading = recording->reading;
-    if (was_cut_in_print(recording)) {
-        artifact_caveat(reading->artifact, CODE_TRUNCATED_STACKS,
-                        "jfr print kept at most %u frame%s of each stack, so callers are missing "
-                        "and only self figures are right. Print again with " EVERY_FRAME
-                        ", or give flamecite the .jfr file itself.",
-                        recording->deepest, plural(recording->deepest));
-        return;
-    }
-    Buf counts = {0};
-    for (size_t i = 0; i < recording->depths.len; i++) {
-        JfrDepths depths = recording->depths.at[i];
-        if (depths.cut > 0)
-            buf_printf(&counts, "%s%s of %s in %.*s", counts.len ? ", " : "",
-                       spell_count((double)depths.cut).text,
-                       spell_count((double)depths.stacks).text,
-                       STR_ARG(reading->builder->profile.metrics.at[i].info.name));
-    }
-    if (counts.len > 0)
-        artifact_caveat(reading->artifact, CODE_TRUNCATED_STACKS,
-                        "Deep stacks lost their outermost frames (%s), so those callers' totals "
-                        "are too low. %s %s.",
-                        buf_c_str(&counts),
-                        recording->cuts[JFR_CUT_BY_EITHER] > 0
-                            ? "Print again with " EVERY_FRAME "; if that is not enough, record with"
-                            : "Record with",
-                        recording->is_async_profiler ? "a larger -j" : DEEPER_STACKS);
-    vec_free(&counts);
-}
-
 static void count_unread_events(const JfrRecording *recording)
 {
     Artifact *artifact = recording->reading->artifact;
@@ -436,16 +284,15 @@ static bool settle(JfrRecording *recording)
 {
     Reading *reading = recording->reading;
     Artifact *artifact = reading->artifact;
-    if (reading->builder->profile.metrics.len == 0 && recording->collectors.len == 0)
+    if (reading->builder->profile.metrics.len == 0 && recording->garbage.collectors.len == 0)
         return fail_for_no_events(recording);
     count_unread_events(recording);
-    add_depth_caveats(recording);
+    jfr_depths_warn(&recording->depths, reading, recording->is_async_profiler);
     settle_metrics(recording);
     /* Under async-profiler's --jfrsync, the JVM states a period but takes no samples. */
     if (!recording->is_async_profiler)
         set_detail(recording, "interval", "", buf_str(&recording->period));
-    add_tables(recording);
-    settle_pauses(recording);
+    jfr_garbage_settle(&recording->garbage, reading);
     if (recording->is_rounded)
         artifact_caveat(artifact, CODE_ROUNDED_WEIGHTS,
                         "jfr print rounded each size and duration to a few digits; sample counts "
@@ -462,14 +309,11 @@ static bool settle(JfrRecording *recording)
 bool jfr_finish(JfrRecording *recording, bool ok)
 {
     ok = ok && settle(recording);
-    table_free(&recording->pauses);
-    vec_free(&recording->timed_pauses);
-    names_free(&recording->collector_names);
+    jfr_garbage_free(&recording->garbage);
     names_free(&recording->unread_types);
     vec_free(&recording->unread_counts);
     first_allocations_free(&recording->first_allocations);
-    vec_free(&recording->collectors);
-    vec_free(&recording->depths);
+    vec_free(&recording->depths.by_metric);
     vec_free(&recording->period);
     vec_free(&recording->name);
     return ok;

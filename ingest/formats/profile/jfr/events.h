@@ -1,7 +1,9 @@
 /* Turns JFR events into metrics and tables, whichever form of the recording they came from. */
 #pragma once
 
+#include "formats/profile/jfr/depths.h"
 #include "formats/profile/jfr/first_allocations.h"
+#include "formats/profile/jfr/garbage.h"
 
 /* Every field that is read, of events and of the values that they point to. No other is kept, so
  * environment variables, system properties and JVM arguments never reach the model. */
@@ -56,19 +58,6 @@ typedef struct JfrKind JfrKind;
 /* NULL for any other type. */
 const JfrKind *jfr_kind_named(Str name);
 
-/* Whether a stack lacks its outer frames. */
-typedef enum {
-    JFR_WHOLE, /* as far as the file says */
-    JFR_CUT_BY_JVM,
-    JFR_CUT_IN_PRINT,
-    JFR_CUT_BY_EITHER, /* the text form has one mark for both */
-} JfrCut;
-
-typedef struct {
-    uint32_t id, depth; /* TRIE_ROOT and 0 for an event with no stack */
-    JfrCut cut;
-} JfrStack;
-
 /* All zero is an event with no fields. */
 typedef struct {
     const JfrKind *kind;
@@ -86,42 +75,23 @@ static inline void jfr_set_number(JfrEvent *event, JfrField field, int64_t numbe
     event->present |= 1U << field;
 }
 
-typedef struct {
-    Str name;
-    uint64_t count;
-    int64_t total_ns, longest_ns;
-} JfrCollector;
-
-typedef struct {
-    uint64_t stacks, cut;
-} JfrDepths;
-
-typedef struct {
-    int64_t start_ns, duration_ns;
-} JfrPause;
-
 /* Start with `{.reading = reading}`. */
 typedef struct {
     Reading *reading;
-    bool hides_depth;            /* the form does not always show that printing cut a stack */
     bool is_rounded;             /* weights were printed to a few digits */
     uint64_t unused;             /* events of other types that have no stack */
     Names unread_types;          /* the types of those that have one, */
     VEC(uint64_t) unread_counts; /* and how many of each */
-
-    uint64_t stacks, cuts[JFR_CUT_BY_EITHER + 1];
-    VEC(JfrDepths) depths; /* for each metric */
-    uint32_t deepest;
-    uint64_t at_deepest;
     uint64_t losses;
+    JfrDepths depths;
+    JfrGarbage garbage;
+    FirstAllocations first_allocations;
+
+    /* What the recording says of how it was made. */
     bool is_async_profiler, samples_wall, samples_counter;
-    Table pauses;
-    VEC(JfrPause) timed_pauses;
-    Names collector_names;
-    VEC(JfrCollector) collectors;
     Buf period;                          /* of jdk.ExecutionSample, as the settings spell it */
     int64_t native_period_ns, uptime_ns; /* 0 when unknown */
-    FirstAllocations first_allocations;
+
     Buf name;
 } JfrRecording;
 

@@ -48,11 +48,6 @@ static const char *primitive_named(char letter)
     return found ? names[found - letters] : "?";
 }
 
-static bool is_dimension(char c)
-{
-    return c == '[';
-}
-
 /* Spells "([JLjava/lang/String;)V" as "(long[], String)", as the jfr command does. */
 static void add_parameters(Buf *out, Str descriptor)
 {
@@ -60,7 +55,7 @@ static void add_parameters(Buf *out, Str descriptor)
     Str rest = str_take(&descriptor, ')');
     buf_add_char(out, '(');
     while (rest.len > 0) {
-        size_t dimensions = str_take_while(&rest, is_dimension).len;
+        size_t dimensions = str_take_among(&rest, "[").len;
         if (str_eat(&rest, "L")) {
             buf_add(out, str_basename(str_take(&rest, ';')));
         } else if (rest.len > 0) {

@@ -1,6 +1,7 @@
 #include "formats/profile/jfr/native_time.h"
 
 #include "base/number.h"
+#include "base/words.h"
 
 /* From this share, a profile that leaves out native work tells the wrong story. */
 #define NOTABLE_SHARE 0.1
@@ -8,25 +9,12 @@
 /* The JDK's native methods in which threads wait for a socket, a process, a file event or input. */
 static bool is_waiting(const Stacks *stacks, uint32_t stack)
 {
-    static const char *const prefixes[] = {"sun.nio.ch.",
-                                           "java.net.",
-                                           "java.lang.ProcessImpl.",
-                                           "java.lang.UNIXProcess.",
-                                           "java.lang.ProcessHandleImpl.",
-                                           "java.io.FileInputStream.read",
-                                           "java.lang.ref.Reference.",
-                                           "sun.nio.fs.LinuxWatchService.",
-                                           "sun.tools.attach.",
-                                           "sun.awt."};
-    static const char *const words[] = {"epollWait", "keventWait", "ioUringEnter", "Socket.accept"};
-    Str leaf = function_name(stacks, stack_frame(stacks, stack)->function);
-    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
-        if (str_starts(leaf, prefixes[i]))
-            return true;
-    for (size_t i = 0; i < COUNT_OF(words); i++)
-        if (str_has(leaf, words[i]))
-            return true;
-    return false;
+    static const char waits[] =
+        "^sun.nio.ch.|^java.net.|^java.lang.ProcessImpl.|^java.lang.UNIXProcess.|"
+        "^java.lang.ProcessHandleImpl.|^java.io.FileInputStream.read|^java.lang.ref.Reference.|"
+        "^sun.nio.fs.LinuxWatchService.|^sun.tools.attach.|^sun.awt.|"
+        "epollWait|keventWait|ioUringEnter|Socket.accept";
+    return words_match(waits, function_name(stacks, stack_frame(stacks, stack)->function));
 }
 
 /* Adds the samples of the metric called `name`, if there is one, to `joined`. */
@@ -63,8 +51,7 @@ bool jfr_join_native_time(Reading *reading, int64_t java_period_ns, int64_t nati
                 JFR_EXECUTION_SAMPLE
                 " leaves out native code, which has %s samples beside its %s, and the file "
                 "does not give their periods. See them with --metric " JFR_NATIVE_SAMPLE
-                ", or give flamecite "
-                "a .jfr file recorded with settings=profile.",
+                ", or give flamecite a .jfr file recorded with settings=profile.",
                 spell_count(working).text, spell_count(in_java).text);
         return false;
     }

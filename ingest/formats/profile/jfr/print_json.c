@@ -73,7 +73,7 @@ static bool read_recording(Json *json, JfrTree *tree)
 
 static bool read_jfr_json(Reading *reading)
 {
-    JfrTree tree = {.recording = {.reading = reading, .hides_depth = true}};
+    JfrTree tree = {.recording = {.reading = reading, .depths.hides_cuts = true}};
     Json json;
     json_open(&json, reading->in);
     bool ok = read_recording(&json, &tree);

@@ -16,7 +16,7 @@ typedef struct {
 
 static bool is_in_type_name(char c)
 {
-    return is_letter(c) || is_digit(c) || c == '.' || c == '_' || c == '$' || (c & 0x80);
+    return is_identifier_or_dot(c) || c == '$' || is_beyond_ascii(c);
 }
 
 static bool opens_event(Str line, Str *type)
@@ -142,7 +142,7 @@ static bool read_event(Printout *printout, Str type)
 
 static bool read_jfr_text(Reading *reading)
 {
-    Printout printout = {.recording = {.reading = reading, .hides_depth = true}};
+    Printout printout = {.recording = {.reading = reading, .depths.hides_cuts = true}};
     bool ok = true;
     for (Str line, type; ok && input_line(reading->in, &line);) {
         if (opens_event(line, &type))

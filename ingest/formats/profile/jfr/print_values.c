@@ -5,22 +5,8 @@
 #include "base/number.h"
 #include "base/time_unit.h"
 #include "base/timestamp.h"
-
-static bool is_in_number(char c)
-{
-    return is_digit(c) || c == '.' || c == ',';
-}
-
-static bool take_decimal(Str *rest, double *number)
-{
-    char digits[32];
-    Str text = str_take_while(rest, is_in_number);
-    if (text.len > sizeof digits)
-        return false;
-    for (size_t i = 0; i < text.len; i++)
-        digits[i] = (char)(text.ptr[i] == ',' ? '.' : text.ptr[i]);
-    return parse_double((Str){digits, text.len}, number);
-}
+#include "base/words.h"
+#include "decode/csv.h"
 
 /* Adds up one or more amounts, each a number and then a unit whose size is not 0. */
 static bool parse_amounts(Str text, int64_t (*size_of)(Str unit), int64_t *total)
@@ -28,7 +14,8 @@ static bool parse_amounts(Str text, int64_t (*size_of)(Str unit), int64_t *total
     double sum = 0;
     do {
         double number;
-        if (!take_decimal(&text, &number))
+        Str digits = str_take_among(&text, DIGITS ".,");
+        if (!csv_number(digits, str_has(digits, ",") ? ',' : '.', &number))
             return false;
         str_eat(&text, " ");
         Str name = str_take_while(&text, is_letter);
@@ -100,23 +87,6 @@ void jfr_parse_number(JfrEvent *event, JfrField field, Str text)
         jfr_set_number(event, field, number);
 }
 
-/* "1,601", or "1.601" where the decimal sign is a comma. */
-static bool parse_count(Str text, bool decimal_comma, double *number)
-{
-    char digits[40];
-    size_t len = 0;
-    if (text.len > sizeof digits)
-        return false;
-    for (size_t i = 0; i < text.len; i++) {
-        char c = text.ptr[i];
-        if (!is_digit(c) && c != '.' && c != ',' && c != '-')
-            return false;
-        if (c != (decimal_comma ? '.' : ','))
-            digits[len++] = (char)(c == ',' ? '.' : c);
-    }
-    return parse_double((Str){digits, len}, number);
-}
-
 const char *jfr_parse_cell(Str text, bool decimal_comma, double *number)
 {
     int64_t amount;
@@ -129,7 +99,7 @@ const char *jfr_parse_cell(Str text, bool decimal_comma, double *number)
         return UNIT_BYTES;
     }
     const char *unit = str_eat_end(&text, "%") ? UNIT_PERCENT : UNIT_COUNT;
-    return parse_count(text, decimal_comma, number) ? unit : NULL;
+    return csv_number(text, decimal_comma ? ',' : '.', number) ? unit : NULL;
 }
 
 /* Percentages, sizes and times are never grouped, so a comma in one is the decimal sign. */
@@ -139,9 +109,7 @@ bool jfr_has_decimal_comma(Str text)
         bool follows_digit = at > 0 && is_digit(text.ptr[at - 1]);
         text = str_from(text, at + 1);
         size_t places = str_take_while(&text, is_digit).len;
-        if (follows_digit && places > 0 && places < 3 &&
-            (str_starts(text, "%") || str_starts(text, " ms") || str_starts(text, " MB") ||
-             str_starts(text, " kB") || str_starts(text, " s")))
+        if (follows_digit && places > 0 && places < 3 && words_start("%| ms| MB| kB| s", text))
             return true;
     }
     return false;

@@ -1,5 +1,5 @@
-/* Values as the jfr command prints them. A decimal comma
- * is accepted, because the command follows the user's locale. */
+/* Values as the jfr command prints them. A decimal comma is accepted, because the command follows
+ * the user's locale. */
 #pragma once
 
 #include "formats/profile/jfr/events.h"

@@ -5,6 +5,7 @@
 #include "base/limits.h"
 #include "base/number.h"
 #include "base/utf8.h"
+#include "base/words.h"
 #include "formats/profile/jfr/print_values.h"
 
 #define NO_EVENTS "No events found for '"
@@ -32,19 +33,10 @@ static bool is_blank(Str line)
     return str_trim(line).len == 0;
 }
 
-static bool is_in_rule(char c)
-{
-    return c == '-' || c == ' ';
-}
-
-static bool is_dash(char c)
-{
-    return c == '-';
-}
-
 static bool is_rule(Str line)
 {
-    return str_starts(line, "-") && str_all(line, is_in_rule) && str_has(line, "---");
+    return str_starts(line, "-") && str_has(line, "---") &&
+           str_count(line, '-') + str_count(line, ' ') == line.len;
 }
 
 /* Whether a view starts at the first line of `text`. */
@@ -56,7 +48,7 @@ static bool find_view(Str text, View *view)
     if (view->title.len == 0)
         return false;
     if (line.len > 0)
-        return line.len == view->title.len && str_all(line, is_dash) &&
+        return line.len == view->title.len && str_count(line, '-') == line.len &&
                is_blank(str_take(&text, '\n'));
     view->header.ptr = text.ptr;
     for (int lines = 0; lines <= MOST_HEADER_LINES; lines++) {
@@ -285,19 +277,9 @@ static bool read_form(Views *views, Table *table)
     return true;
 }
 
-static bool title_has(Str title, const char *const *words, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        if (str_has(title, words[i]))
-            return true;
-    return false;
-}
-
 static bool may_hold_secrets(Str title)
 {
-    static const char *const words[] = {"Environment", "Propert", "Process",
-                                        "Flag",        "Agent",   "JVM Information"};
-    return title_has(title, words, COUNT_OF(words));
+    return words_within("Environment|Propert|Process|Flag|Agent|JVM Information", title);
 }
 
 static bool read_view(Views *views, const View *view)
@@ -348,28 +330,18 @@ static bool read_jfr_view(Reading *reading)
 /* An underlined title is also how Markdown may start, so a form must be one of the JDK's own. */
 static Match sniff_jfr_view(Str head)
 {
-    static const char *const forms[] = {"Compiler Configuration",
-                                        "Compiler Statistics",
-                                        "Container Configuration",
-                                        "CPU Information",
-                                        "CPU Load Statistics",
-                                        "CPU Time S",
-                                        "Exception Statistics",
-                                        "GC Configuration",
-                                        "GC CPU Time",
-                                        "GC Pauses",
-                                        "Heap Configuration",
-                                        "JVM Information",
-                                        "Recording Information",
-                                        "System Information",
-                                        "Thread Local Allocation Buffers"};
+    static const char forms[] =
+        "Compiler Configuration|Compiler Statistics|Container Configuration|"
+        "CPU Information|CPU Load Statistics|CPU Time S|Exception Statistics|GC Configuration|"
+        "GC CPU Time|GC Pauses|Heap Configuration|JVM Information|Recording Information|"
+        "System Information|Thread Local Allocation Buffers";
     View view;
     if (str_starts(head, NO_EVENTS))
         return MATCH_YES;
     if (!find_view(head, &view))
         return MATCH_NO;
     bool is_ours = view.header.len > 0 ? str_starts(head, " ") && str_has(view.rule, "- -")
-                                       : title_has(view.title, forms, COUNT_OF(forms));
+                                       : words_within(forms, view.title);
     return is_ours ? MATCH_YES : MATCH_NO;
 }
 

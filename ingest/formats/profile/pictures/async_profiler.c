@@ -2,6 +2,7 @@
  * its callees; the script is parsed, never run. */
 #include "base/limits.h"
 #include "base/number.h"
+#include "base/words.h"
 #include "formats/profile/pictures/totals_to_samples.h"
 
 enum { KIND_INTERPRETED, KIND_JIT, KIND_INLINED, KIND_KERNEL = 5, KIND_C1, KIND_BITS = 3 };
@@ -64,8 +65,7 @@ static bool read_pool(Page *page)
 
 static bool is_entry_point(Str name)
 {
-    return str_ends(name, "Thread.run") || str_ends(name, ".main") || str_is(name, "clone") ||
-           str_ends(name, "clone3") || str_is(name, "__clone") || str_is(name, "thread_start");
+    return words_match("Thread.run$|.main$|^clone$|clone3$|^__clone$|^thread_start$", name);
 }
 
 static uint32_t frame_of(Page *page, Str name, int64_t kind)
@@ -104,15 +104,16 @@ static bool add_box(Page *page, int64_t level, Str name, uint32_t frame)
         box.labels = thread_of(page, name);
     if (level > 0 && box.labels == NO_LABELS)
         box.frame = frame;
-    if (level > 0 && is_entry_point(name))
+    bool is_entry = level > 0 && is_entry_point(name);
+    if (is_entry)
         checked_add(page->boxes.at[box.parent].frame == NO_ID ? &page->entries_near
                                                               : &page->entries_far,
                     box.total);
     page->path_is_entry.len = (size_t)level;
     if (level > 0 && *vec_last(&page->path_is_entry))
         page->entries_at_tips -= (double)box.total;
-    vec_push(&page->path_is_entry, level > 0 && is_entry_point(name));
-    if (*vec_last(&page->path_is_entry))
+    vec_push(&page->path_is_entry, is_entry);
+    if (is_entry)
         page->entries_at_tips += (double)box.total;
     vec_push(&page->path, (uint32_t)page->boxes.len);
     return boxes_add(reading, &page->boxes, box);

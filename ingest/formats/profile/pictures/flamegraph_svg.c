@@ -24,11 +24,6 @@ typedef struct {
     Buf unit;
 } Picture;
 
-static bool is_in_weight(char c)
-{
-    return is_digit(c) || c == ',';
-}
-
 static bool parse_weight(Str digits, int64_t *weight)
 {
     *weight = 0;
@@ -51,7 +46,7 @@ static bool read_title(Picture *picture, Str title)
     for (size_t open; (open = str_find_last(name, STR(" ("))) != STR_NOWHERE;) {
         Str unit = str_from(str_head(title, comma), open + 2);
         name = str_head(name, open);
-        if (!parse_weight(str_take_while(&unit, is_in_weight), &picture->titled.weight) ||
+        if (!parse_weight(str_take_among(&unit, DIGITS ","), &picture->titled.weight) ||
             !str_eat(&unit, " "))
             continue;
         picture->is_differential |= str_has(str_from(title, comma), "; ");

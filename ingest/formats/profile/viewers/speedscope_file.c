@@ -8,10 +8,10 @@ typedef struct {
     Builder *builder;
     Json json;
     Ids stack;
-    Memo known_stacks;
+    Memo known_stacks; /* spares a repeated stack its walk through `paths` */
     size_t held;
-    uint32_t closed_early,
-        owed_close; /* a caller that was closed first, or NO_ID; and its callee */
+    uint32_t closed_early; /* a caller that was closed before its callee, or NO_ID */
+    uint32_t owed_close;   /* that callee */
 } Parser;
 
 static Str take_text(Parser *parser, size_t limit)
