@@ -40,6 +40,14 @@ static uint32_t stack_of(Builder *builder, Str text, Ids *frames)
     return builder_stack(builder, frames->at, frames->len);
 }
 
+/* A whole row ends with a line number; one that is cut off would lack its outer frames. */
+static bool is_cut_row(const Input *in, Str line)
+{
+    str_eat_end(&line, "\"");
+    return in->line_is_open && !is_prompt(line) && !is_runner_line(line) &&
+           (str_take_end_while(&line, is_digit).len == 0 || !str_ends(line, ";"));
+}
+
 static bool read_memray(Reading *reading)
 {
     Str line;
@@ -62,6 +70,10 @@ static bool read_memray(Reading *reading)
             if (str_trim(line).len > 0)
                 skip_harmless(reading, "lines outside the table");
             continue;
+        }
+        if (is_cut_row(reading->in, line)) {
+            reading->cut_off = true;
+            break;
         }
         if (!split_row(line, cells) || !parse_i64(buf_str(&cells[SIZE]), &size) ||
             !parse_i64(buf_str(&cells[ALLOCATIONS]), &count) || size < 0 || count < 0) {

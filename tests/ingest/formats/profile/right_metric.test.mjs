@@ -150,5 +150,9 @@ test("memray's CSV gives the memory at the peak, by line", () => {
   assert.deepEqual([build.name, build.file, build.line], ["build", "a.py", 2]);
   const text = readFileSync(path, "utf8");
   assert.deepEqual(totals(file(`${text}Total,501,5004660,,,\n`)), totals(path));
+  assert.deepEqual(totals(file(text.trimEnd())), totals(path));
+  const cut = file(text.slice(0, text.lastIndexOf("_run_code")));
+  assert.deepEqual(totals(cut).peak, [4160, null]);
+  assert.ok(caveatCodes(artifact(cut)).includes("truncated-file"));
   refused(["inspect", file(text.replaceAll(",", "\t"))], /expected the columns/);
 });
