@@ -21,9 +21,10 @@
 
 /* What adds up when files are merged. */
 typedef struct {
-    double total;    /* weight, requests or calls */
-    double time_ms;  /* of all the requests or calls; 0 for a profile */
-    uint64_t stacks; /* a profile's digest */
+    double total;      /* weight, requests or calls */
+    double time_ms;    /* of all the requests or calls; 0 for a profile */
+    uint64_t stacks;   /* a profile's digest */
+    double slowest_ms; /* of a load result, whose merge has the slowest request of them all */
 } Sum;
 
 static Sum sum_of(const Artifact *artifact, const Metric *metric)
@@ -35,6 +36,7 @@ static Sum sum_of(const Artifact *artifact, const Metric *metric)
     } else if (artifact->load) {
         sum.total = artifact->load->requests;
         sum.time_ms = sum.total * artifact->load->mean_ms;
+        sum.slowest_ms = artifact->load->max_ms;
     } else {
         vec_each (statement, &artifact->queries->statements) {
             sum.total += statement->calls;
@@ -103,18 +105,20 @@ static bool is_named_like(const Artifact *merge, const Artifact *source)
  * is enough only if the sources `are_all` the files, since some choice may well agree by chance. */
 static bool is_sum_of(const Neighbour *merge, const Neighbour *sources, size_t count, bool are_all)
 {
-    Sum sum = {0}, own = merge->sum;
+    Sum sum = {.slowest_ms = NAN}, own = merge->sum;
     bool is_converted = false;
     for (size_t i = 0; i < count; i++) {
         sum.total += sources[i].sum.total;
         sum.time_ms += sources[i].sum.time_ms;
         sum.stacks += sources[i].sum.stacks;
+        sum.slowest_ms = fmax(sum.slowest_ms, sources[i].sum.slowest_ms);
         is_converted |= !str_equal(sources[i].artifact->format, merge->artifact->format);
     }
     bool agrees = merge->metric ? sum.stacks == own.stacks ||
                                       (are_all && is_converted && own.total >= LEAST_TELLING_TOTAL)
                                 : fabs(sum.time_ms - own.time_ms) <= 0.001 * own.time_ms;
-    agrees &= count >= 2 && sum.total == own.total;
+    agrees &= count >= 2 && sum.total == own.total &&
+              !(fabs(sum.slowest_ms - own.slowest_ms) > 0.01 * own.slowest_ms);
     for (size_t i = 0; agrees && i < count; i++)
         agrees = !is_named_like(merge->artifact, sources[i].artifact);
     return agrees;

@@ -346,3 +346,20 @@ test("statistics in the folders start and end are subtracted", () => {
   assert.deepEqual(relations(cwd), ["snapshots"]);
   assert.match(ok(["draft", "."], { cwd }), /\[2,000\]/);
 });
+
+test("a test that is as long as two others together is no merge, as its slowest request shows", () => {
+  const hey = (requests, slowest) =>
+    readFileSync(fixture("hey/few.txt"), "utf8")
+      .replace("\t40 ", `\t${requests} `)
+      .replace("0.1016", slowest);
+  const leftOut = (slowest) =>
+    inspect(
+      folder({
+        "small.txt": hey(40, "0.1100"),
+        "medium.txt": hey(80, "0.1200"),
+        "large.txt": hey(120, slowest),
+      }),
+    ).left_out;
+  assert.equal(leftOut("0.1500").length, 0);
+  assert.equal(leftOut("0.1200").length, 1);
+});
