@@ -1,6 +1,8 @@
 #include "runs/conditions.h"
 
 #include "base/path.h"
+#include "base/words.h"
+#include "runs/file_names.h"
 
 /* Names that no one gives to repeats. A word counts only when a file of the same kind has
  * its opposite, so baseline.json and statements-after.csv stay together. */
@@ -57,9 +59,13 @@ Str shared_folder(const Artifacts *artifacts)
 
 int group_name_rank(Str name)
 {
-    for (size_t i = 0; i < COUNT_OF(contrasts); i++)
-        if (str_starts(name, contrasts[i].word))
+    for (size_t i = 0; i < COUNT_OF(contrasts); i++) {
+        Str start = str_head(name, strlen(contrasts[i].word)), rest = str_from(name, start.len);
+        Str ending = str_take_while(&rest, is_small_letter);
+        if (str_is_caseless(start, contrasts[i].word) &&
+            (ending.len == 0 || words_equal("er|ed|est", ending)))
             return contrasts[i].rank;
+    }
     return 0;
 }
 

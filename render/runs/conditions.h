@@ -34,7 +34,7 @@ bool conditions_within(const Conditions *part, const Conditions *whole);
 /* Appends a text that is equal for equal conditions. */
 void conditions_add_key(const Conditions *conditions, Buf *key);
 
-/* Orders "before" ahead of "after", and the like; 0 for any other name. */
+/* -1 for a name whose first word is like "before" or "older", 1 for the opposite, and else 0. */
 int group_name_rank(Str name);
 
 /* The deepest folder that holds all of `artifacts`. */

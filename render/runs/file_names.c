@@ -33,11 +33,6 @@ static Str find_word(Str word, WordSet set)
     return STR("");
 }
 
-static bool is_small_letter(char c)
-{
-    return c >= 'a' && c <= 'z';
-}
-
 Str name_word_in(Str name, WordSet set)
 {
     for (Str word = take_name_word(&name); word.len; word = take_name_word(&name)) {

@@ -14,6 +14,11 @@ typedef enum {
     WORDS_METRIC,  /* cpu, wall, alloc, ... */
 } WordSet;
 
+static inline bool is_small_letter(char c)
+{
+    return c >= 'a' && c <= 'z';
+}
+
 /* The first word of `name` that is in `set`, in lower case; empty when there is none. */
 Str name_word_in(Str name, WordSet set);
 

@@ -363,3 +363,22 @@ test("a test that is as long as two others together is no merge, as its slowest 
   assert.equal(leftOut("0.1500").length, 0);
   assert.equal(leftOut("0.1200").length, 1);
 });
+
+test("one folder is a comparison only if whole words say which group came first", () => {
+  const groups = (...names) =>
+    folder(
+      Object.fromEntries(
+        names.flatMap((name, i) => [
+          [`${i}/cpu.folded`, stacks({ a: 500 + i })],
+          [`${i}/evidence.ini`, `group = ${name}\n`],
+        ]),
+      ),
+    );
+  refused(["diff", groups("old-users", "newsfeed")], /diff needs BEFORE and AFTER/);
+  for (const names of [
+    ["After", "Before"],
+    ["newer", "older"],
+    ["afterFix", "baseline-2"],
+  ])
+    assert.equal(json(["diff", groups(...names)]).metric.before.total, 501);
+});
