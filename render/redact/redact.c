@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "base/sort.h"
+#include "base/words.h"
 #include "redact/scrub.h"
 
 static const char *const kind_names[SECRET_KINDS] = {
@@ -41,12 +42,8 @@ static void redact_value(Redactor *redactor, Str name, Str *value)
 /* Analyses compute with these, so not even a user's pattern may change them. */
 static bool is_computed_with(const Detail *detail)
 {
-    static const char *const keys[] = {"model", "rate",           "role",          "unit",
-                                       "work",  "extra-requests", "generator-cpu", "time"};
-    for (size_t i = 0; i < COUNT_OF(keys); i++)
-        if (str_is(detail->key, keys[i]))
-            return true;
-    return false;
+    return words_equal("model|rate|role|relation|unit|work|extra-requests|generator-cpu|time|order",
+                       detail->key);
 }
 
 /* A row's label may say that its cells are secret, so tables are not walked as other records are.

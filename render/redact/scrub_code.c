@@ -47,12 +47,15 @@ Str scrub_code(Scrubber *scrubber, Str text)
     text = scrub_text(scrubber, text);
     for (size_t at = 0; at < text.len; at++) {
         buf_add_char(&clean, text.ptr[at]);
-        if (!strchr("\"'`", text.ptr[at]) || !declares_secret(scrubber, str_head(text, at)))
+        if (!is_among(text.ptr[at], "\"'`") || !declares_secret(scrubber, str_head(text, at)))
             continue;
         Str literal = str_head(str_from(text, at + 1), literal_length(str_from(text, at)));
         bool is_clean = literal.len == 0 || str_has(literal, REDACTED_WORD);
         buf_add(&clean, is_clean ? literal : scrub_credential(scrubber, literal));
         at += literal.len;
+        /* The closing quote opens nothing, even after a value that ends in "=". */
+        if (at + 1 < text.len)
+            buf_add_char(&clean, text.ptr[++at]);
     }
     Str result = arena_copy(&scrubber->results, buf_str(&clean));
     vec_free(&clean);

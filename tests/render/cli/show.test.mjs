@@ -50,11 +50,11 @@ test("a literal that is assigned to a credential's name is redacted, in any synt
     'var token string = "hidden"',
     "const dbPassword: string = `hidden`;",
     "opts = {'api_key' => 'hidden'}",
-    'name := "kept"',
+    'token := "hidden=="; name := "kept"',
   ];
   const cwd = folder({ cpu: "f (a.go:2) 5\n", "a.go": `func f() {\n\t${body.join("\n\t")}\n}\n` });
   const text = ok(["show", "f", "cpu", "--source", "."], { cwd });
-  assert.equal(text.match(/REDACTED/g).length, 4);
+  assert.equal(text.match(/REDACTED/g).length, 5);
   assert.doesNotMatch(text, /hidden/);
   assert.match(text, /name := "kept"/);
 });

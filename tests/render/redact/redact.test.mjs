@@ -269,3 +269,21 @@ test("a pattern that is invalid or too costly is refused", () => {
   refused(["top", path, "--redact", "("], /--redact: bad pattern/);
   refused(["top", path, "--redact", "^(a+)+$"], /--redact: .*limit/);
 });
+
+test("a pattern changes neither the order of a trend nor a stated relation", () => {
+  const cwd = folder({
+    "a/evidence.ini": "order = 20250301\n",
+    "a/cpu.folded": "main;x 300\n",
+    "b/evidence.ini": "order = 20250101\n",
+    "b/cpu.folded": "main;x 100\n",
+    "c/evidence.ini": "order = 20250201\n",
+    "c/cpu.folded": "main;x 200\n",
+  });
+  const { points } = json(["trend", ".", "--redact", "[0-9]{8}"], { cwd });
+  assert.deepEqual(
+    points.map(({ label }) => label),
+    ["b", "c", "a"],
+  );
+  const stated = ["--set", "relation=parts", "--redact", "art"];
+  assert.equal(json(["inspect", ".", ...stated], { cwd }).relations[0].relation, "parts");
+});
