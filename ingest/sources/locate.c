@@ -186,6 +186,11 @@ Located locate_function(const CodeText *code, const Sought *sought)
         expected = MAX(expected, vec_last(&sought->sampled)->line);
     if (expected > code->starts.len)
         return (Located){FILE_TOO_SHORT, 0, 0, expected};
+    /* So far along a minified line there is nothing to show, and counting columns would be slow. */
+    if (sought->column > LONGEST_LINE)
+        return (Located){code_line(code, sought->line).len >= sought->column ? FOUND_UNCHECKED
+                                                                             : NOT_THERE,
+                         0, 0, expected};
     bool is_top_level = word.len == 0 && sought->line == 1 && sought->column <= 1;
     if (is_top_level || (word.len == 0 && !sought->line))
         return (Located){FOUND_UNCHECKED, 0, 0, expected};

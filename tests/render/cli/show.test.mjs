@@ -217,3 +217,17 @@ test("the lines of a Go function are those of go tool pprof -list", () => {
   const found = costs(shown(["main.walkCategories", fixture("pprof/go-cpu.pb.gz")]));
   assert.deepEqual(found, [[10, 140e6, 650e6]]);
 });
+
+test("a minified file is not called stale for functions far along its line", () => {
+  const before = `var a="${"x".repeat(2000)}";function work`;
+  const frame = { functionName: "work", url: "file:///srv/app.js", lineNumber: 0 };
+  const nodes = [
+    { id: 1, callFrame: { functionName: "(root)" }, children: [2] },
+    { id: 2, callFrame: { ...frame, columnNumber: before.length } },
+  ];
+  const cpu = JSON.stringify({ nodes, startTime: 0, endTime: 9, samples: [2], timeDeltas: [1] });
+  const stale = (code) =>
+    shown(["work", "cpu", "--source", "src"], folder({ cpu, "src/app.js": code })).stale;
+  assert.equal(stale(`${before}(){}\n`), null);
+  assert.match(stale("function work() {}\n"), /work is not at line 1/);
+});
