@@ -4,7 +4,10 @@
 
 #include "base/buf.h"
 #include "base/number.h"
+#include "base/time_unit.h"
 #include "base/timestamp.h"
+#include "base/words.h"
+#include "decode/csv.h"
 #include "gather/capture_command.h"
 
 #define FOR_KIND(kind) (1U << (kind))
@@ -60,10 +63,7 @@ static bool check_choice(Setting *setting, const char *choices, Error *err)
     Str value = str_is_caseless(setting->value, "warm-up") ? STR("warmup") : setting->value;
     for (Str rest = str_of(choices); rest.len;) {
         Str choice = str_trim(str_take(&rest, ','));
-        bool same = choice.len == value.len;
-        for (size_t i = 0; same && i < value.len; i++)
-            same = to_lower(value.ptr[i]) == choice.ptr[i];
-        if (same) {
+        if (str_equal_caseless(value, choice)) {
             setting->value = choice;
             return true;
         }
@@ -87,31 +87,24 @@ static double rate_period(Str unit)
     return str_is(unit, "rpm") || str_ends(unit, "/m") || str_ends(unit, "/min") ? 60 : NAN;
 }
 
-/* Commas may only separate thousands, so that "1,5" is never taken for 15. */
-static bool parse_grouped(Str text, double *number)
+/* Takes the "k" of "5k/s" or the word of "2 million", and gives its value; else 1. */
+static double take_multiplier(Str *unit)
 {
-    Buf digits = {0};
-    buf_add(&digits, str_take(&text, ','));
-    bool grouped = true;
-    while (text.len) {
-        Str group = str_take(&text, ',');
-        buf_add(&digits, group);
-        grouped &= str_take_while(&group, is_digit).len == 3;
-    }
-    bool parsed = grouped && parse_double(buf_str(&digits), number);
-    vec_free(&digits);
-    return parsed;
+    Str rest = str_trim_left(*unit), word = str_take_while(&rest, is_letter);
+    double times = words_equal("k|K|thousand", word) ? 1e3
+                   : words_equal("M|million", word)  ? 1e6
+                                                     : 1;
+    if (times > 1)
+        *unit = rest;
+    return times;
 }
 
-static bool check_number(Setting *setting, Arena *arena, Error *err)
+static bool check_number(Setting *setting, Arena *arena, Evidence *evidence, Error *err)
 {
     Str unit = setting->value;
     double number = NAN;
-    bool parsed = parse_grouped(str_take_among(&unit, DIGITS ".,"), &number);
-    if (str_starts(unit, "k") && (unit.len == 1 || !is_letter(unit.ptr[1]))) {
-        number *= 1000;
-        unit = str_from(unit, 1);
-    }
+    bool parsed = csv_number(str_take_among(&unit, DIGITS ".,"), '.', &number);
+    number *= take_multiplier(&unit);
     if (str_is(setting->key, "rate"))
         number /= rate_period(str_trim(unit));
     else if (unit.len && unit.ptr[0] != ' ')
@@ -123,6 +116,10 @@ static bool check_number(Setting *setting, Arena *arena, Error *err)
                     STR_ARG(setting->key), STR_BRIEF(setting->value), may_be_zero ? "" : " above 0",
                     str_has(unit, "#") ? "; a comment needs a line of its own" : "");
     setting->value = arena_printf(arena, "%.15g", number);
+    if (str_is(setting->key, "work") && (str_ends(unit, "B") || time_unit_ns(str_trim(unit)) > 0))
+        evidence_warn(evidence,
+                      "%s: work is taken as %s without its unit, so state every run's in%.*s",
+                      setting->source.ptr, setting->value.ptr, STR_BRIEF(unit));
     return true;
 }
 
@@ -153,7 +150,7 @@ bool setting_check(Setting *setting, Arena *arena, Evidence *evidence, Error *er
                     STR_BRIEF(setting->value));
     if (keys[key].choices)
         return check_choice(setting, keys[key].choices, err);
-    return !keys[key].is_number || check_number(setting, arena, err);
+    return !keys[key].is_number || check_number(setting, arena, evidence, err);
 }
 
 /* Tables come from the tools that profile. */

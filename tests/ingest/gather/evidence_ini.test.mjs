@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { caveatCodes, fixture, folder, json, refused, run, sample } from "../../support/cli.mjs";
+import { loadRuns } from "../../support/diff.mjs";
 
 const k6 = readFileSync(sample("orders/before/run-1/k6.json"));
 const profile = readFileSync(sample("orders/before/run-1/cpu.cpuprofile.gz"));
@@ -98,4 +99,15 @@ test("a stated unit stops folded weights from being taken for sample counts", ()
   const top = folder({ "a.folded": "main;work 7\n" });
   const [metric] = inspect(top, ".", "--set", "unit=bytes")[0].metrics;
   assert.deepEqual([metric.unit, metric.total, metric.samples], ["bytes", 7, null]);
+});
+
+test("a stated number is multiplied as it is written, or its unit is said to be dropped", () => {
+  const cwd = loadRuns([10], { rate: "" });
+  const stating = (setting) => run(["inspect", ".", "--json", "--set", setting], { cwd });
+  const taken = (key, value) =>
+    JSON.parse(stating(`${key}=${value}`).stdout).artifacts[0].provenance[key];
+  assert.equal(taken("rate", "1.5K/s"), "1500");
+  assert.equal(taken("rate", "6 k req/min"), "100");
+  assert.equal(taken("work", "2 million rows"), "2000000");
+  assert.match(stating("work=1.2 GB").stderr, /work is taken as 1\.2 without its unit/);
 });
