@@ -12,6 +12,11 @@ static bool ends_command(char c)
     return c == ';' || c == '|' || c == '&' || c == '\n';
 }
 
+static bool is_quote(char c)
+{
+    return c == '"' || c == '\'';
+}
+
 /* Takes one shell word, with any quotes that it has, or one separator. */
 static Str take_shell_word(Str *rest)
 {
@@ -24,7 +29,7 @@ static Str take_shell_word(Str *rest)
             break;
         if (c == quote)
             quote = 0;
-        else if (!quote && (c == '"' || c == '\''))
+        else if (!quote && is_quote(c))
             quote = c;
     }
     Str word = str_head(*rest, MAX(len, 1));
@@ -72,11 +77,6 @@ static bool has_option(const Words *words, const char *letter, const char *name)
 {
     Str value;
     return find_option(words, letter, name, &value);
-}
-
-static bool is_quote(char c)
-{
-    return c == '"' || c == '\'';
 }
 
 /* `absent` without the option; NAN when its value is no number, as with $RATE. wrk2 takes "2k". */

@@ -137,15 +137,6 @@ static void choose_from(Settling *settling, SettingList *list)
     free(aims);
 }
 
-/* The absolute name of `folder`, ending in a slash; empty when there is no such folder. */
-static Str real_folder(Str folder, Arena *arena)
-{
-    char *real = file_real_path(folder.len ? arena_copy(arena, folder).ptr : ".");
-    Str name = real ? arena_printf(arena, "%s%s", real, real[1] ? "/" : "") : STR("");
-    free(real);
-    return name;
-}
-
 static bool is_below(Str folder, Str top)
 {
     return folder.len > top.len && str_has_prefix(folder, top);
@@ -177,8 +168,7 @@ static bool choose_from_folder(Settling *settling, Str folder, Str real)
 static Str root_folder(const char *root, Arena *arena)
 {
     Str name = str_of(root);
-    bool is_folder = file_status(root).kind == FILE_FOLDER || is_archive(root);
-    if (is_folder && !str_ends(name, "/"))
+    if (input_is_folder(root) && !str_ends(name, "/"))
         name = arena_printf(arena, "%s/", root);
     while (str_eat(&name, "./")) {
     }
@@ -189,13 +179,13 @@ static bool choose_from_files(Settling *settling, const char *root, bool to_cwd)
 {
     Arena *scratch = &settling->scratch;
     Str named_top = root_folder(root, scratch);
-    Str top = real_folder(named_top, scratch);
-    Str cwd = real_folder(STR(""), scratch);
+    Str top = input_real_path(named_top, scratch);
+    Str cwd = input_real_path(STR(""), scratch);
     if (to_cwd && cwd.len && is_below(top, cwd))
         top = cwd;
     Str folder = path_folder(settling->artifact->path);
     for (int level = 0; level < 2 * LIMIT_FOLDER_DEPTH; level++) {
-        Str real = real_folder(folder, scratch);
+        Str real = input_real_path(folder, scratch);
         if (real.len && !choose_from_folder(settling, folder, real))
             return false;
         bool has_parent = folder.len && !str_ends(folder, "../");

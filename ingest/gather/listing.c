@@ -94,7 +94,7 @@ static bool add_file(const Lister *lister, Str path, FileStatus status, bool is_
     return true;
 }
 
-bool is_archive(const char *path)
+static bool is_archive(const char *path)
 {
     Error unused;
     Source *source = file_status(path).kind == FILE_REGULAR
@@ -103,6 +103,20 @@ bool is_archive(const char *path)
     bool found = source && source_is_archive(source);
     source_close(source);
     return found;
+}
+
+bool input_is_folder(const char *path)
+{
+    return file_status(path).kind == FILE_FOLDER || is_archive(path);
+}
+
+Str input_real_path(Str path, Arena *arena)
+{
+    char *real = file_real_path(path.len > 0 ? arena_copy(arena, path).ptr : ".");
+    Str kept = real ? arena_printf(arena, "%s%s", real, input_is_folder(real) && real[1] ? "/" : "")
+                    : STR("");
+    free(real);
+    return kept;
 }
 
 /* A write-up may quote a tool's output, or hold a table like one, and is still no capture. */
@@ -175,7 +189,7 @@ bool list_input(Listing *listing, const char *input, Evidence *evidence, Error *
     if (str_is(str_basename(str_of(input)), "evidence.ini"))
         return true;
     Folder top = {.path = tidy_path(&evidence->arena, str_of(input))};
-    if (status.kind != FILE_FOLDER && !is_archive(input))
+    if (!input_is_folder(input))
         return add_file(&lister, top.path, status, true);
     struct stat on_disk;
     top.is_packed = stat(input, &on_disk) != 0 || !S_ISDIR(on_disk.st_mode);

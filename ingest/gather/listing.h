@@ -18,5 +18,9 @@ typedef VEC(Listed) Listing;
  * over; other things that cannot be captures go to `evidence->ignored`. Paths are in its arena. */
 bool list_input(Listing *listing, const char *input, Evidence *evidence, Error *err);
 
-/* Whether `path` is a zip or a tar archive, which an input stands for as it would for a folder. */
-bool is_archive(const char *path);
+/* Whether `path` is a folder, or a zip or tar archive, which is read as one. */
+bool input_is_folder(const char *path);
+
+/* Absolute and without links, and for a folder with a final slash. The empty path is the working
+ * directory. Gives the empty text, with errno set, when there is no such file. */
+Str input_real_path(Str path, Arena *arena);

@@ -174,15 +174,10 @@ bool setting_concerns(const Setting *setting, const Artifact *artifact)
     return key == STR_NOWHERE || (keys[key].kinds & FOR_KIND(kind));
 }
 
-static bool is_in_tool_name(char c)
-{
-    return c != '@' && !is_space(c);
-}
-
 /* Splits "k6@1.2.3" or "k6 v1.2.3", and returns the name. wrk2's executable is called wrk. */
 static Str split_tool(Str tool, Str *version)
 {
-    Str name = str_take_while(&tool, is_in_tool_name);
+    Str name = str_take_until(&tool, "@ \t");
     str_take_while(&tool, is_not_digit);
     *version = str_take_while(&tool, is_digit_or_dot);
     return str_is(name, "wrk2") ? STR("wrk") : name;

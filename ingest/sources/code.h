@@ -22,7 +22,7 @@ size_t code_offset(const CodeText *code, uint32_t line, uint32_t column);
 
 static inline bool is_name_byte(char c)
 {
-    return is_letter(c) || is_digit(c) || c == '_' || c == '$' || (unsigned char)c >= 0x80;
+    return is_identifier_byte(c) || c == '$' || is_beyond_ascii(c);
 }
 
 /* The offset of `word` where no letter or digit adjoins it, or STR_NOWHERE. */

@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "base/number.h"
+#include "base/sort.h"
 #include "sources/sampled_files.h"
 
 /* A function is hot when its total is at least this share of some metric. */
@@ -187,18 +188,13 @@ static void add_excerpts(Attaching *work, const SampledFile *file, const Candida
     }
 }
 
-static int compare_falling(const void *a, const void *b)
-{
-    return ORDER(*(const double *)b, *(const double *)a);
-}
-
 static void mark_hot(Attaching *work)
 {
     Numbers ranked = {0};
     vec_each (share, &work->shares)
         vec_push(&ranked, *share);
-    vec_sort(&ranked, compare_falling);
-    double cut = ranked.len > BUDGET_EXCERPTS ? ranked.at[BUDGET_EXCERPTS] : 0;
+    vec_sort(&ranked, compare_doubles);
+    double cut = ranked.len > BUDGET_EXCERPTS ? ranked.at[ranked.len - 1 - BUDGET_EXCERPTS] : 0;
     for (size_t i = 0; i < work->shares.len; i++)
         work->artifact->excerpts.at[i].is_hot =
             work->shares.at[i] >= HOT_SHARE && work->shares.at[i] > cut;

@@ -167,9 +167,7 @@ size_t library_nearness(const SourceLibrary *library, const LibraryFile *file, S
     char *capture = file_real_path(path.ptr), *own = file_real_path(file->path.ptr);
     Str mine = path_folder(str_of(own)), theirs = path_folder(str_of(capture));
     Str common = path_folder(str_head(mine, str_common_prefix(mine, theirs)));
-    size_t depth = 0, alike = 0;
-    for (Str rest = common; rest.len > 0; str_take(&rest, '/'))
-        depth++;
+    size_t depth = str_count(common, '/'), alike = 0;
     for (Str rest = str_from(mine, common.len); rest.len > 0;)
         alike |= find_whole_word(str_from(theirs, common.len), str_take(&rest, '/')) != STR_NOWHERE;
     free(capture);

@@ -1,6 +1,7 @@
 #include "sources/locate.h"
 
 #include "base/number.h"
+#include "base/words.h"
 
 /* Decorators, annotations or a return type may stand between a function's start and its name. */
 #define LINES_TO_NAME 6
@@ -8,11 +9,6 @@
 /* How far a function is followed, in lines, and how much of each line is read. */
 #define LONGEST_FUNCTION 5000
 #define LONGEST_LINE 1000
-
-static bool is_blank(char c)
-{
-    return c == ' ' || c == '\t';
-}
 
 static Str line_start(const CodeText *code, size_t number)
 {
@@ -34,12 +30,10 @@ static void eat_brackets(Str *name, char open, char close)
 
 Str declared_name(Str name)
 {
-    static const char *const made_up[] = {"(anonymous)", "lambda",  "{closure", "{{closure",
-                                          "block in ",   "block (", "operator", "<init>",
-                                          "<clinit>",    "-range",  ".init",    "$$"};
-    for (size_t i = 0; i < COUNT_OF(made_up); i++)
-        if (str_has(name, made_up[i]) && !str_has(name, "lambda_"))
-            return STR("");
+    static const char made_up[] =
+        "(anonymous)|lambda|{closure|block in |block (|operator|<init>|<clinit>|-range|.init|$$";
+    if (words_within(made_up, name) && !str_has(name, "lambda_"))
+        return STR("");
     str_eat_end(&name, " [c function]");
     str_eat_end(&name, " const");
     eat_brackets(&name, '(', ')');
@@ -50,15 +44,13 @@ Str declared_name(Str name)
         str_eat_end(&name, "=");
     Str word = str_take_end_while(&name, is_name_byte), stem = word;
     bool is_numbered = str_take_end_while(&stem, is_digit).len > 0;
-    bool is_go_closure = stem.len == 0 || str_is(stem, "func") || str_is(stem, "gowrap") ||
-                         str_is(stem, "deferwrap");
+    bool is_go_closure = stem.len == 0 || words_equal("func|gowrap|deferwrap", stem);
     return is_numbered && is_go_closure && str_ends(name, ".") ? STR("") : word;
 }
 
 static bool is_comment(Str text)
 {
-    return str_starts(text, "//") || str_starts(text, "#") || str_starts(text, "/*") ||
-           str_starts(text, "* ");
+    return words_start("//|#|/*|* ", text);
 }
 
 /* A function ends at its closing bracket or `end`, or before the next line that is indented no
@@ -66,19 +58,18 @@ static bool is_comment(Str text)
 static uint32_t last_line(const CodeText *code, uint32_t first)
 {
     Str head = line_start(code, first);
-    size_t indent = str_take_while(&head, is_blank).len;
+    size_t indent = str_take_among(&head, " \t").len;
     uint32_t last = first;
     for (uint32_t at = first + 1; at <= code->starts.len && at - first < LONGEST_FUNCTION; at++) {
         Str text = line_start(code, at);
-        size_t depth = str_take_while(&text, is_blank).len;
+        size_t depth = str_take_among(&text, " \t").len;
         text = str_trim_right(text);
         Str rest = text, word = str_take_while(&rest, is_name_byte);
         bool is_label = word.len > 0 && str_is(rest, ":") && !str_is(word, "else");
         if (text.len == 0 || (depth <= indent && (is_comment(text) || is_label)))
             continue;
-        bool closes = strchr("})]", text.ptr[0]) || str_is(word, "end");
-        bool goes_on = str_starts(text, "{") || str_is(word, "rescue") || str_is(word, "ensure") ||
-                       str_is(word, "where") ||
+        bool closes = is_among(text.ptr[0], "})]") || str_is(word, "end");
+        bool goes_on = str_starts(text, "{") || words_equal("rescue|ensure|where", word) ||
                        (closes && (str_ends(text, "{") || str_ends(text, ":")));
         if (depth <= indent && !goes_on)
             return closes && depth == indent ? at : last;
@@ -157,7 +148,7 @@ static Located locate_above(const CodeText *code, const Sought *sought, Str word
     size_t least_indent = SIZE_MAX, tries = 0;
     for (uint32_t at = hottest; at > 0 && hottest - at < LONGEST_FUNCTION && tries < 20; at--) {
         Str text = line_start(code, at);
-        size_t indent = str_take_while(&text, is_blank).len;
+        size_t indent = str_take_among(&text, " \t").len;
         if (indent >= least_indent || !names_it(code, at, word))
             continue;
         tries++;

@@ -1,6 +1,7 @@
 #include "sources/original_name.h"
 
 #include "base/number.h"
+#include "base/words.h"
 
 /* How far a signature may reach on either side of its parameters, and a class above its
  * constructor. */
@@ -154,11 +155,8 @@ static bool read_name(Str text, size_t at, Str *name)
             return false;
     }
     *name = name_before(str_head(text, (size_t)(rest.ptr - text.ptr)), starts_bare_arrow(rest));
-    static const char *const statements[] = {"if", "for", "while", "switch", "catch"};
-    for (size_t i = 0; i < COUNT_OF(statements); i++)
-        if (str_is(*name, statements[i]) && !str_ends(str_trim_right(before), "}"))
-            return false;
-    return true;
+    return !words_equal("if|for|while|switch|catch", *name) ||
+           str_ends(str_trim_right(before), "}");
 }
 
 /* The mapping of the token that gives the function its name in the bundle; or NULL. */

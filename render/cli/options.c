@@ -179,3 +179,10 @@ void options_free(Options *options)
         vec_free(lists[i]);
     filter_free(&options->filter);
 }
+
+size_t options_limit(const Options *options, size_t usual)
+{
+    if (isnan(options->limit))
+        return usual;
+    return options->limit > 0 ? (size_t)options->limit : SIZE_MAX;
+}

@@ -114,3 +114,6 @@ static inline bool option_serves(const Option *option, CommandId command)
 /* Parses the arguments that follow the command's name. Call options_free whatever the result. */
 bool options_parse(Options *options, CommandId command, int argc, char **argv, Error *err);
 void options_free(Options *options);
+
+/* How many rows --limit allows: SIZE_MAX for all, and `usual` when it is not given. */
+size_t options_limit(const Options *options, size_t usual);

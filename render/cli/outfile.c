@@ -71,6 +71,15 @@ bool outfile_commit(OutFile *file, Error *err)
     return true;
 }
 
+bool outfile_write(const char *path, Str bytes, Error *err)
+{
+    OutFile file;
+    if (!outfile_open(&file, path, err))
+        return false;
+    out_trusted(&file.out, bytes);
+    return outfile_commit(&file, err);
+}
+
 void outfile_discard(OutFile *file)
 {
     if (file->out.fd >= 0)

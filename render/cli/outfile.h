@@ -18,5 +18,8 @@ bool outfile_commit(OutFile *file, Error *err);
 
 void outfile_discard(OutFile *file);
 
+/* Opens, writes and commits. */
+bool outfile_write(const char *path, Str bytes, Error *err);
+
 /* Removes the unfinished file, if there is one. Safe in a signal handler. */
 void outfile_abandon(void);

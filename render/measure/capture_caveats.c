@@ -5,7 +5,7 @@
 #include "base/number.h"
 #include "measure/load.h"
 #include "measure/load_rules.h"
-#include "runs/duplicates.h"
+#include "runs/load_forms.h"
 
 /* Percent of a core from which a load generator's own delays start to show as latency. */
 #define BUSY_GENERATOR 80

@@ -8,9 +8,6 @@
 #include "base/number.h"
 #include "stats/statistics.h"
 
-/* Milliseconds by which a time may seem to fall because it was rounded for printing. */
-#define ROUNDING_MS 0.051
-
 bool may_be_cumulative(const Artifact *artifact)
 {
     return artifact->queries ||
@@ -187,7 +184,7 @@ static void note_statements(CounterChange *change, const Artifact *earlier, cons
             continue;
         }
         change->rose += moved->calls > 0;
-        change->fell += !(moved->calls >= 0) || moved->total_ms < -ROUNDING_MS;
+        change->fell += !(moved->calls >= 0) || moved->total_ms < -PRINTED_MS;
         change->frozen += moved->calls == 0 && moved->total_ms == 0;
     }
     query_set_free(&tally.set);

@@ -4,6 +4,9 @@
 
 #include "model/artifact.h"
 
+/* By how much the times of statements may differ because psql rounded them for printing. */
+#define PRINTED_MS 0.051
+
 /* Whether the file may count from the start of a process, or from a reset. One that records how
  * long it took does not. */
 bool may_be_cumulative(const Artifact *artifact);

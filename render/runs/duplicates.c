@@ -8,12 +8,10 @@
 #include "base/path.h"
 #include "base/sort.h"
 #include "runs/conditions.h"
+#include "runs/counters.h"
 #include "runs/equal_figures.h"
 #include "runs/merges.h"
 #include "runs/relation.h"
-
-/* The same counters printed twice agree to the last digit that psql is commonly asked for. */
-#define PRINTED_MS 0.051
 
 static bool same_folder(const Artifact *a, const Artifact *b)
 {
@@ -332,64 +330,11 @@ Copy *find_copies(const Artifacts *artifacts)
     return copies;
 }
 
-static void inherit_detail(Artifact *kept, const Artifact *form, const Detail *detail)
-{
-    const Detail *own = provenance_find(&kept->provenance, detail->key);
-    if (own && (own->origin != ORIGIN_INFERRED || detail->origin == ORIGIN_INFERRED))
-        return;
-    artifact_set(kept, detail->key, detail->value, detail->origin)->source =
-        artifact_keep(kept, detail->source.len ? detail->source : form->path);
-    if (str_is(detail->key, "model"))
-        kept->load->model = form->load->model;
-    if (str_is(detail->key, "rate"))
-        kept->load->target_rate = form->load->target_rate;
-}
-
-static void inherit_parts(Artifact *kept, const LoadRun *form)
-{
-    LoadRun *run = kept->load;
-    if (run->endpoints.len == 0)
-        endpoints_copy(&run->endpoints, &form->endpoints, &kept->arena);
-    if (run->slices.len == 0)
-        endpoints_copy(&run->slices, &form->slices, &kept->arena);
-    if (!isnan(run->checks_failed))
-        return;
-    run->checks_passed = form->checks_passed;
-    run->checks_failed = form->checks_failed;
-    if (run->failed_checks.len == 0)
-        vec_each (check, &form->failed_checks)
-            vec_push(&run->failed_checks,
-                     (FailedCheck){artifact_keep(kept, check->name), check->failures});
-}
-
-static void inherit(Artifact *kept, const Artifact *form)
-{
-    vec_each (detail, &form->provenance)
-        inherit_detail(kept, form, detail);
-    LoadRun *run = kept->load;
-    if (isnan(run->dropped))
-        run->dropped = form->load->dropped;
-    if (isnan(run->planned))
-        run->planned = form->load->planned;
-    if (isnan(run->unanswered))
-        run->unanswered = form->load->unanswered;
-    inherit_parts(kept, form->load);
-    if (run->thresholds.len > 0)
-        return;
-    vec_each (threshold, &form->load->thresholds)
-        vec_push(&run->thresholds,
-                 (Threshold){artifact_keep(kept, threshold->metric),
-                             artifact_keep(kept, threshold->rule), threshold->failed});
-}
-
-void complete_load_forms(const Artifacts *artifacts)
+Copy *find_forms_of_loads(const Artifacts *artifacts)
 {
     Copy *copies = mem_new(Copy, artifacts->len);
     find_load_forms(artifacts, copies);
-    for (size_t i = 0; i < artifacts->len; i++)
-        if (copies[i].original)
-            inherit(copies[i].original, artifacts->at[i]);
-    free(copies);
+    return copies;
 }
 
 static const MetricInfo *default_of(const Artifact *artifact)

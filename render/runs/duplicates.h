@@ -11,9 +11,8 @@ typedef struct {
 /* One Copy for each of `artifacts`, to be given to free(). */
 Copy *find_copies(const Artifacts *artifacts);
 
-/* Gives the richest form of each load result what only its other forms know: k6's text has the
- * model and its summary the thresholds, but its points have neither. */
-void complete_load_forms(const Artifacts *artifacts);
+/* The same for load results that were saved in several formats, and for no other copy. */
+Copy *find_forms_of_loads(const Artifacts *artifacts);
 
 /* Go's heap and allocs profiles hold the same four counters, so only one of a pair may be pooled.
  * True when another of `artifacts` speaks for `metric` in place of `artifact`. */

@@ -23,11 +23,7 @@ static Str find_word(Str word, WordSet set)
 {
     for (Str rest = str_of(word_sets[set]); word.len > 1 && rest.len > 0;) {
         Str known = str_take(&rest, ' ');
-        size_t same = 0;
-        while (same < word.len && known.len == word.len &&
-               to_lower(word.ptr[same]) == known.ptr[same])
-            same++;
-        if (same == word.len)
+        if (str_equal_caseless(word, known))
             return known;
     }
     return STR("");
@@ -48,17 +44,12 @@ Str name_word_in(Str name, WordSet set)
 
 static bool is_in_token(char c)
 {
-    return is_letter(c) || is_digit(c) || (unsigned char)c > 127;
+    return is_letter_or_digit(c) || is_beyond_ascii(c);
 }
 
 static bool is_between_tokens(char c)
 {
     return !is_in_token(c);
-}
-
-static bool is_outside_numbers(char c)
-{
-    return !is_digit(c);
 }
 
 /* Letters and digits take turns in an id, while a word such as "run12" changes only once. */
@@ -74,7 +65,7 @@ static bool is_generated_id(Str token)
 /* Kubernetes ends a pod's name with a hash and five more characters, none of them a vowel. */
 static bool is_of_pod_names(char c)
 {
-    return c != 0 && strchr("bcdfghjklmnpqrstvwxz2456789", c);
+    return is_among(c, "bcdfghjklmnpqrstvwxz2456789");
 }
 
 static bool eat_pod_suffix(Str token, Str *rest)
@@ -112,8 +103,7 @@ void name_add_subject(Str name, Buf *subject)
         if (eat_pod_suffix(token, &name) || is_generated_id(token))
             continue;
         while (token.len > 0) {
-            Str word =
-                str_eat(&token, "k6") ? STR("k6") : str_take_while(&token, is_outside_numbers);
+            Str word = str_eat(&token, "k6") ? STR("k6") : str_take_while(&token, is_not_digit);
             if (!says_nothing(word))
                 add_word(word, start, subject);
             str_take_while(&token, is_digit);

@@ -4,18 +4,13 @@
 
 #include "base/buf.h"
 
-static bool is_tool_name_char(char c)
-{
-    return c != '@' && !is_space(c);
-}
-
 LoadSetup load_setup_of(const Artifact *load)
 {
     if (!load || !load->load)
         return (LoadSetup){.rate = NAN};
     Str tool = provenance_get(&load->provenance, "tool");
     const Detail *rate = provenance_find(&load->provenance, STR("rate"));
-    tool = str_take_while(&tool, is_tool_name_char);
+    tool = str_take_until(&tool, "@ \t");
     return (LoadSetup){tool.len ? tool : load->format,
                        load->load->model,
                        load->load->target_rate,
@@ -35,7 +30,6 @@ bool run_has_profile(const Run *run)
 void group_index_runs(Group *group)
 {
     id_map_free(&group->run_of);
-    group->run_of = (IdMap){0};
     for (uint32_t place = 0; place < group->runs.len; place++)
         vec_each (artifact, &group->runs.at[place].artifacts)
             id_map_put(&group->run_of, (uintptr_t)artifact_as_read(*artifact), place);

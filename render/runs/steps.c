@@ -99,8 +99,7 @@ static void split_by_rate(Relating *relating, Candidates *set)
         Str text = relating_text(
             relating,
             "%s and %s are taken as repeats, but were sent %s and %s requests a second, so they "
-            "may "
-            "be steps of a ramp. State relation = steps or relation = repeats in evidence.ini.",
+            "may be steps of a ramp. State relation = steps or relation = repeats in evidence.ini.",
             set->at[0]->artifact->path.ptr, (*vec_last(set))->artifact->path.ptr,
             spell_number(rate_of(set->at[0])).text, spell_number(rate_of(*vec_last(set))).text);
         vec_each (file, set)

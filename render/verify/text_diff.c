@@ -27,20 +27,11 @@ static Stretch stretch_from(Stretch stretch, size_t from)
     return from ? (Stretch){stretch.at + from, stretch.len - from} : stretch;
 }
 
-static bool is_in_figure(char c)
-{
-    return is_digit(c) || c == '.' || c == ',';
-}
-
 /* Removes the text up to the end of the next number, and returns what came before that number. */
 static Str take_figure(Str *rest, bool *has_figure)
 {
-    size_t len = 0;
-    while (len < rest->len && !is_digit(rest->ptr[len]))
-        len++;
-    Str words = str_head(*rest, len);
-    *rest = str_from(*rest, len);
-    *has_figure = str_take_while(rest, is_in_figure).len > 0;
+    Str words = str_take_while(rest, is_not_digit);
+    *has_figure = str_take_among(rest, DIGITS ".,").len > 0;
     return words;
 }
 
@@ -105,11 +96,8 @@ static Str quote(Str text, size_t head, size_t tail, Arena *arena)
 
 static Difference difference_of(Piece place, Str found, Str due, Arena *arena)
 {
-    size_t shorter = MIN(found.len, due.len), head = 0, tail = 0;
-    while (head < shorter && found.ptr[head] == due.ptr[head])
-        head++;
-    while (head + tail < shorter && found.ptr[found.len - 1 - tail] == due.ptr[due.len - 1 - tail])
-        tail++;
+    size_t head = str_common_prefix(found, due);
+    size_t tail = str_common_suffix(str_from(found, head), str_from(due, head));
     return (Difference){place, quote(found, head, tail, arena), quote(due, head, tail, arena),
                         have_same_words(found, due)};
 }

@@ -1,16 +1,8 @@
 #include "cli/commands.h"
 #include "cli/files/edit_writeup.h"
+#include "cli/files/nearby_captures.h"
 #include "cli/outfile.h"
 #include "text/problems.h"
-
-static bool replace_file(const char *path, Str bytes, Error *err)
-{
-    OutFile file;
-    if (!outfile_open(&file, path, err))
-        return false;
-    out_trusted(&file.out, bytes);
-    return outfile_commit(&file, err);
-}
 
 /* Corrects the mismatched values in the file, and sets `*count` to how many. */
 static bool fix_file(Session *session, const Citing *citing, size_t *count)
@@ -24,7 +16,7 @@ static bool fix_file(Session *session, const Citing *citing, size_t *count)
     bool ok = edits.len == 0 || edit_writeup(citing, &edits, &bytes, &session->err);
     vec_each (edit, &edits)
         *count += edit->is_made;
-    ok = ok && (*count == 0 || replace_file(citing->path, buf_str(&bytes), &session->err));
+    ok = ok && (*count == 0 || outfile_write(citing->path, buf_str(&bytes), &session->err));
     size_t next = 0;
     vec_each (problem, &citing->audit.problems) {
         Str old =

@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 #include "cli/files/edit_writeup.h"
+#include "cli/files/nearby_captures.h"
 #include "cli/files/write_markdown.h"
 #include "emit/json.h"
 

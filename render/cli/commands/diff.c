@@ -118,18 +118,10 @@ static bool read_sides(Session *session, Sides *sides)
            session_seal(session);
 }
 
-/* `usual` stands when --limit is not given. */
-static size_t limit_or(const Options *options, size_t usual)
-{
-    if (isnan(options->limit))
-        return usual;
-    return options->limit > 0 ? (size_t)options->limit : SIZE_MAX;
-}
-
 static bool write_document(Session *session, const Diff *diff, Medium medium, Out *out)
 {
-    DiffPageOptions page = {str_of(session->options->title), limit_or(session->options, 0), medium,
-                            session->terminal};
+    DiffPageOptions page = {str_of(session->options->title), options_limit(session->options, 0),
+                            medium, session->terminal};
     return diff_page_write(&session->evidence, &diff->sides, page, out, &session->err);
 }
 
@@ -143,7 +135,7 @@ static bool write_file(Session *session, Out *out, void *context)
         return write_document(session, diff,
                               diff->output == OUTPUT_HTML ? MEDIUM_HTML : MEDIUM_MARKDOWN, out);
     if (diff->output == OUTPUT_JSON)
-        write_diff_json(out, comparison, limit_or(options, SIZE_MAX));
+        write_diff_json(out, comparison, options_limit(options, SIZE_MAX));
     else if (comparison->profiles.present)
         write_diff_picture(out, comparison, (Picture){.title = title},
                            (Flame){.icicle = true,
@@ -162,7 +154,7 @@ static Status finish(Session *session, const Diff *diff)
     const Options *options = session->options;
     bool is_quiet = options->json || str_is(str_of(options->output), "-");
     if (options->json)
-        write_diff_json(&session->out, comparison, limit_or(options, SIZE_MAX));
+        write_diff_json(&session->out, comparison, options_limit(options, SIZE_MAX));
     else if (!is_quiet && !write_document(session, diff, MEDIUM_TERMINAL, &session->out))
         return STATUS_ERROR;
     return options->gate ? close_gate(session, comparison->gate, is_quiet) : STATUS_DONE;

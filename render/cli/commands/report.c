@@ -2,7 +2,7 @@
 
 #include "cli/commands.h"
 #include "cli/files/attach.h"
-#include "cli/files/read_writeup.h"
+#include "cli/files/nearby_captures.h"
 #include "cli/files/write_markdown.h"
 #include "measure/selected_endpoint.h"
 #include "text/problems.h"

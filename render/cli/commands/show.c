@@ -1,7 +1,5 @@
 #include "text/show.h"
 
-#include <math.h>
-
 #include "base/number.h"
 #include "base/pattern.h"
 #include "cli/commands.h"
@@ -55,9 +53,8 @@ Status command_show(Session *session)
     bool ok = session_read_view(session, &view) &&
               choose_functions(&view, str_of(options->pattern), &show.functions, &session->err);
     if (ok) {
-        size_t usual = options->json ? 0 : USUAL_LIMIT;
-        size_t limit = isnan(options->limit) ? usual : (size_t)options->limit;
-        show.unlisted = limit ? show.functions.len - MIN(limit, show.functions.len) : 0;
+        size_t limit = options_limit(options, options->json ? SIZE_MAX : USUAL_LIMIT);
+        show.unlisted = show.functions.len - MIN(limit, show.functions.len);
         show.functions.len -= show.unlisted;
         if (options->json)
             show_write_json(&session->out, &show);

@@ -65,7 +65,7 @@ static bool check_filter(Session *session, Facts *facts)
         if (!failed->failure)
             return true;
     }
-    return !failed || fail(&session->err, (Where){0}, "%.*s", STR_ARG(failed->why));
+    return !failed || fail(&session->err, NOWHERE, "%.*s", STR_ARG(failed->why));
 }
 
 static void write_stories(Session *session, Facts *facts, const Artifacts *files)
@@ -122,7 +122,7 @@ Status command_summary(Session *session)
         grouping_select_endpoint(&session->grouping, &filter);
     }
     if (ok && session->grouping.groups.len == 0)
-        ok = fail(&session->err, (Where){0}, "every run is a warm-up, so nothing counts");
+        ok = fail(&session->err, NOWHERE, "every run is a warm-up, so nothing counts");
     ok = ok && check_filter(session, &facts);
     if (ok)
         write_stories(session, &facts, &found);

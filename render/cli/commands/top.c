@@ -1,7 +1,5 @@
 #include "text/top.h"
 
-#include <math.h>
-
 #include "base/number.h"
 #include "causes/charges.h"
 #include "cli/commands.h"
@@ -26,8 +24,8 @@ Status command_top(Session *session)
         } else {
             rank_functions(&view, top.ranking, &top.functions);
         }
-        size_t limit = isnan(options->limit) ? USUAL_LIMIT : (size_t)options->limit;
-        top.unlisted = limit ? top.functions.len - MIN(limit, top.functions.len) : 0;
+        size_t limit = options_limit(options, USUAL_LIMIT);
+        top.unlisted = top.functions.len - MIN(limit, top.functions.len);
         top.functions.len -= top.unlisted;
         if (options->json)
             top_write_json(&session->out, &top);

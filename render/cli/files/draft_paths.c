@@ -1,6 +1,5 @@
 #include "cli/files/draft_paths.h"
 
-#include <dirent.h>
 #include <errno.h>
 
 #include "base/number.h"
@@ -12,21 +11,6 @@
 /* Each path fills every slot, so more would bury the reader. */
 #define MOST_PATHS 8
 
-static bool is_folder(const char *path)
-{
-    return file_status(path).kind == FILE_FOLDER || is_archive(path);
-}
-
-/* A folder's ends with a slash. Empty, with errno set, when there is none. */
-static Str real_path(Str path, Arena *arena)
-{
-    char *real = file_real_path(path.len > 0 ? arena_copy(arena, path).ptr : ".");
-    Str kept =
-        real ? arena_printf(arena, "%s%s", real, is_folder(real) && real[1] ? "/" : "") : STR("");
-    free(real);
-    return kept;
-}
-
 /* The nearest folder, from the absolute `folder` upwards, that holds `path` too. */
 static Str widen_to(Str folder, Str path)
 {
@@ -37,14 +21,14 @@ static Str widen_to(Str folder, Str path)
 
 Str path_from_folder(Str start, const char *input, Arena *arena)
 {
-    start = real_path(start, arena);
-    Str name = str_of(input), target = real_path(name, arena);
+    start = input_real_path(start, arena);
+    Str name = str_of(input), target = input_real_path(name, arena);
     while (name.len > 1 && str_eat_end(&name, "/")) {
     }
     Str folder = path_folder(name), last = str_from(name, folder.len);
     if (last.len > 0 && !str_is(last, ".") && !str_is(last, ".."))
-        target = arena_printf(arena, "%s%.*s%s", real_path(folder, arena).ptr, STR_ARG(last),
-                              is_folder(input) ? "/" : "");
+        target = arena_printf(arena, "%s%.*s%s", input_real_path(folder, arena).ptr, STR_ARG(last),
+                              input_is_folder(input) ? "/" : "");
     Str shared = widen_to(start, target), way = str_from(target, shared.len);
     for (size_t i = shared.len; i < start.len; i++)
         if (start.ptr[i] == '/')
@@ -52,34 +36,28 @@ Str path_from_folder(Str start, const char *input, Arena *arena)
     return way;
 }
 
-/* Whether the entry is one of the inputs, or cannot be a capture. */
-static bool is_accounted_for(const Texts *inputs, Str folder, const char *name, Arena *arena)
-{
-    const char *path = arena_printf(arena, "%.*s%s", STR_ARG(folder), name).ptr;
-    vec_each (input, inputs)
-        if (is_same_file(*input, path))
-            return true;
-    return name[0] == '.' || strcmp(name, "evidence.ini") == 0 || is_writeup_path(path);
-}
-
 /* The folder of which the inputs are all the contents, as a shell's * gives them; else NULL. */
 static const char *whole_folder(const Texts *inputs, Arena *arena)
 {
-    Str folder = {0};
+    Str folder = STR("");
+    Names named = {0}, entries = {0};
+    bool is_whole = inputs->len > 1;
     vec_each (input, inputs) {
         Str name = str_of(*input);
         str_eat_end(&name, "/");
-        if (input > inputs->at && !str_equal(folder, path_folder(name)))
-            return NULL;
+        is_whole &= input == inputs->at || str_equal(folder, path_folder(name));
         folder = path_folder(name);
+        names_intern(&named, str_basename(name));
     }
     folder = arena_copy(arena, folder.len > 0 ? folder : STR("./"));
-    DIR *dir = inputs->len > 1 ? opendir(folder.ptr) : NULL;
-    bool is_whole = dir != NULL;
-    for (const struct dirent *entry; is_whole && (entry = readdir(dir));)
-        is_whole = is_accounted_for(inputs, folder, entry->d_name, arena);
-    if (dir)
-        closedir(dir);
+    Error unlisted;
+    is_whole = is_whole && folder_entries(folder.ptr, &entries, &unlisted);
+    vec_each (entry, &entries.texts)
+        is_whole =
+            is_whole && (names_find(&named, *entry) != NO_ID || str_is(*entry, "evidence.ini") ||
+                         is_writeup_path(arena_printf(arena, "%s%s", folder.ptr, entry->ptr).ptr));
+    names_free(&named);
+    names_free(&entries);
     return is_whole ? folder.ptr : NULL;
 }
 
@@ -93,9 +71,9 @@ static bool widen_root(DraftPaths *paths, const char *input, Error *err)
         if (ok && (!file->is_sized || str_is(file->path, "-")))
             ok = fail(err, where_file(input),
                       "a citation needs a file to point at; save this in one");
-        paths->root = widen_to(paths->root, real_path(file->path, &paths->arena));
+        paths->root = widen_to(paths->root, input_real_path(file->path, &paths->arena));
     }
-    paths->root = widen_to(paths->root, real_path(str_of(input), &paths->arena));
+    paths->root = widen_to(paths->root, input_real_path(str_of(input), &paths->arena));
     vec_free(&listing);
     evidence_free(&scratch);
     return ok;
@@ -139,12 +117,13 @@ static bool read_input(DraftPaths *paths, Session *session, Side side, const cha
 static bool find_root(DraftPaths *paths, Session *session, const Texts sides[SIDE_COUNT])
 {
     const Options *options = session->options;
-    paths->root = paths->folder = real_path(path_folder(str_of(options->output)), &paths->arena);
+    paths->root = paths->folder =
+        input_real_path(path_folder(str_of(options->output)), &paths->arena);
     if (paths->folder.len == 0)
         return fail(&session->err, where_file(options->output), "cannot write: %s",
                     strerror(errno));
     if (options->root) {
-        Str root = real_path(str_of(options->root), &paths->arena);
+        Str root = input_real_path(str_of(options->root), &paths->arena);
         if (root.len == 0)
             return fail(&session->err, where_file(options->root), "cannot open: %s",
                         strerror(errno));
@@ -238,9 +217,7 @@ static size_t choose_path(DraftPaths *paths, const Reached *files, size_t count,
 /* The length of the first part of `path` that `earlier` does not share, with all before it. */
 static size_t first_difference(Str earlier, Str path)
 {
-    size_t len = 0;
-    while (len < path.len && len < earlier.len && path.ptr[len] == earlier.ptr[len])
-        len++;
+    size_t len = str_common_prefix(earlier, path);
     size_t slash = str_find_char(str_from(path, len), '/');
     return slash == STR_NOWHERE ? path.len : len + slash + 1;
 }

@@ -11,19 +11,14 @@ typedef struct {
     size_t line;
 } Finder;
 
-static bool is_in_line(char c)
-{
-    return c != '\n' && c != '\r';
-}
-
 static Str stored_line(Finder *finder, size_t line)
 {
     for (; finder->line < line; finder->line++) {
-        str_take_while(&finder->rest, is_in_line);
+        str_take_until(&finder->rest, "\r\n");
         if (!str_eat(&finder->rest, "\r\n"))
             finder->rest = str_from(finder->rest, 1);
     }
-    return str_take_while(&(Str){finder->rest.ptr, finder->rest.len}, is_in_line);
+    return str_take_until(&(Str){finder->rest.ptr, finder->rest.len}, "\r\n");
 }
 
 /* The stored bytes for those from `from` to `to`, of the line that holds `at`; no `ptr` if they

@@ -1,9 +1,7 @@
-/* Reads the captures that a write-up could cite: those named, or else those beside it. They are
- * kept apart from the write-up's own evidence. Beside it, a file that cannot be read is passed over
- * in silence. */
+#include "cli/files/nearby_captures.h"
+
 #include "base/limits.h"
 #include "cli/files/draft_paths.h"
-#include "cli/files/read_writeup.h"
 #include "gather/listing.h"
 
 /* A suggestion is not worth a long wait, so a large tree is read only in part. */

@@ -31,13 +31,6 @@ bool citing_add_blocks(const Citing *citing, Session *session);
 /* Reads a file or a folder on the write-up's behalf, and settles its provenance. */
 bool citing_gather(Citing *citing, Session *session, const char *path, Artifacts *found);
 
-/* Looks the write-up's plain numbers up in `inputs`, or with none in the captures beside it. */
-bool citing_find_citations(Citing *citing, const Options *options, const Texts *inputs,
-                           Suggestions *suggestions, Error *err);
-
-/* The same for the messages of the `uncited` problems alone. */
-void citing_suggest(Citing *citing, const Options *options);
-
 /* The column, in the text before redaction, of the audited bytes from `from` to `to`. */
 size_t citing_column(const Citing *citing, size_t from, size_t to);
 

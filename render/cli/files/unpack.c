@@ -97,11 +97,7 @@ static bool make_top(Writer *writer)
 
 static bool make_file(Writer *writer, const char *path, Str bytes)
 {
-    OutFile file;
-    if (!outfile_open(&file, path, writer->err))
-        return false;
-    out_trusted(&file.out, bytes);
-    if (!outfile_commit(&file, writer->err))
+    if (!outfile_write(path, bytes, writer->err))
         return false;
     vec_push(&writer->made, path);
     return true;
