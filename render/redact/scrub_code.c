@@ -8,7 +8,13 @@
 
 static bool is_within_declaration(char c)
 {
-    return !strchr(";{}(),\n", c);
+    return !is_among(c, ";{}(),\n");
+}
+
+/* As in Python's b"" and rb"", C#'s @"", C's u8"" and Rust's r#"". */
+static bool is_literal_prefix(char c)
+{
+    return is_among(c, "bBrRuUfFL8@$#");
 }
 
 static bool is_between_names(char c)
@@ -21,6 +27,7 @@ static bool declares_secret(Scrubber *scrubber, Str before)
 {
     if (before.len > LONGEST_DECLARATION)
         before = str_from(before, before.len - LONGEST_DECLARATION);
+    str_take_end_while(&before, is_literal_prefix);
     Str words = str_trim(str_take_end_while(&before, is_within_declaration));
     bool assigns = str_ends(words, "=") || str_ends(words, "=>") || str_starts(words, "#define");
     while (assigns && words.len > 0) {

@@ -47,6 +47,8 @@ test("each line has its self and total cost, and recursion counts once", () => {
 test("a literal that is assigned to a credential's name is redacted, in any syntax", () => {
   const body = [
     'password := "hidden"',
+    "app.secret_key = b'hidden'",
+    'string apiToken = @"hidden";',
     'var token string = "hidden"',
     "const dbPassword: string = `hidden`;",
     "opts = {'api_key' => 'hidden'}",
@@ -54,7 +56,7 @@ test("a literal that is assigned to a credential's name is redacted, in any synt
   ];
   const cwd = folder({ cpu: "f (a.go:2) 5\n", "a.go": `func f() {\n\t${body.join("\n\t")}\n}\n` });
   const text = ok(["show", "f", "cpu", "--source", "."], { cwd });
-  assert.equal(text.match(/REDACTED/g).length, 5);
+  assert.equal(text.match(/REDACTED/g).length, 7);
   assert.doesNotMatch(text, /hidden/);
   assert.match(text, /name := "kept"/);
 });
