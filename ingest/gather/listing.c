@@ -119,11 +119,20 @@ Str input_real_path(Str path, Arena *arena)
     return kept;
 }
 
+bool is_markdown_name(Str path)
+{
+    static const char *const extensions[] = {"md", "markdown", "mdown", "mkd"};
+    for (size_t i = 0; i < COUNT_OF(extensions); i++)
+        if (str_is_caseless(path_extension(path), extensions[i]))
+            return true;
+    return false;
+}
+
 /* A write-up may quote a tool's output, or hold a table like one, and is still no capture. */
-static bool is_markdown(Str path)
+static bool is_writeup(Str path)
 {
     str_eat_end(&path, ".bak");
-    return str_ends(path, ".md") || str_ends(path, ".markdown");
+    return is_markdown_name(path);
 }
 
 /* 0x leaves its raw log and several pictures of the same samples beside flamegraph.html. */
@@ -159,7 +168,7 @@ static bool add_folder(const Lister *lister, const Folder *folder) // NOLINT(mis
         bool opens = is_named_as_archive(path) && is_archive(path.ptr);
         if (status.kind == FILE_MISSING)
             ignore(lister, path, "a link that leads nowhere");
-        else if (status.kind == FILE_REGULAR && is_markdown(path))
+        else if (status.kind == FILE_REGULAR && is_writeup(path))
             ignore(lister, path, "a write-up; name it directly to use it");
         else if (status.kind == FILE_REGULAR && !opens)
             add_file(lister, path, status, false);

@@ -24,3 +24,6 @@ bool input_is_folder(const char *path);
 /* Absolute and without links, and for a folder with a final slash. The empty path is the working
  * directory. Gives the empty text, with errno set, when there is no such file. */
 Str input_real_path(Str path, Arena *arena);
+
+/* Whether `path` has one of Markdown's extensions, in any case. */
+bool is_markdown_name(Str path);

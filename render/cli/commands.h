@@ -15,8 +15,17 @@ typedef enum {
 /* Runs the command that the session's options name. */
 Status command_run(Session *session);
 
-/* Says what became of --gate, unless `is_quiet`, and gives its status. */
-Status close_gate(Session *session, Gate gate, bool is_quiet);
+/* What -o asks of a command that also prints its answer. */
+typedef enum { OUTPUT_NONE, OUTPUT_HTML, OUTPUT_MARKDOWN, OUTPUT_JSON, OUTPUT_SVG } OutputKind;
+
+/* Chooses by the file's extension, and fails for one that the command does not write. */
+bool choose_output(const Options *options, OutputKind *kind, Error *err);
+
+/* Whether standard output holds JSON or the file, and so has no room for text. */
+bool is_quiet(const Options *options);
+
+/* Says what became of --gate, and gives the exit status. */
+Status close_gate(Session *session, Gate gate);
 
 Status command_report(Session *session);
 Status command_diff(Session *session);

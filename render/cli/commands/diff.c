@@ -11,8 +11,6 @@
 #define MOST_FRAMES 20000
 #define DEEPEST 2000
 
-typedef enum { OUTPUT_NONE, OUTPUT_HTML, OUTPUT_SVG, OUTPUT_MARKDOWN, OUTPUT_JSON } OutputKind;
-
 typedef struct {
     Sides sides;
     CompareOptions compare;
@@ -20,29 +18,6 @@ typedef struct {
     VEC(Waiver) waivers;
     OutputKind output;
 } Diff;
-
-static bool choose_output(const char *path, OutputKind *kind, Error *err)
-{
-    static const struct {
-        const char *extension;
-        OutputKind kind;
-    } kinds[] = {
-        {"", OUTPUT_HTML},      {".html", OUTPUT_HTML},   {".htm", OUTPUT_HTML},
-        {".svg", OUTPUT_SVG},   {".md", OUTPUT_MARKDOWN}, {".markdown", OUTPUT_MARKDOWN},
-        {".json", OUTPUT_JSON},
-    };
-    if (!path)
-        return true;
-    Str name = str_basename(str_of(path));
-    Str extension = str_from(name, str_find_last_char(name, '.'));
-    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
-        if (str_is_caseless(extension, kinds[i].extension)) {
-            *kind = kinds[i].kind;
-            return true;
-        }
-    }
-    return fail(err, where_file(path), "diff writes .html, .svg, .md or .json, by the extension");
-}
 
 static bool add_waiver(Diff *diff, Str text, Error *err)
 {
@@ -84,9 +59,7 @@ static bool read_options(Diff *diff, const Options *options, Error *err)
             return false;
     compare->waivers = diff->waivers.at;
     compare->waiver_count = diff->waivers.len;
-    if (options->json && str_is(str_of(options->output), "-"))
-        return fail(err, NOWHERE, "--json and -o - would both write to standard output");
-    return choose_output(options->output, &diff->output, err);
+    return choose_output(options, &diff->output, err);
 }
 
 static bool reads_pipe(const Texts *inputs)
@@ -152,12 +125,11 @@ static Status finish(Session *session, const Diff *diff)
 {
     const Comparison *comparison = &diff->sides.comparison;
     const Options *options = session->options;
-    bool is_quiet = options->json || str_is(str_of(options->output), "-");
     if (options->json)
         write_diff_json(&session->out, comparison, options_limit(options, SIZE_MAX));
-    else if (!is_quiet && !write_document(session, diff, MEDIUM_TERMINAL, &session->out))
+    else if (!is_quiet(options) && !write_document(session, diff, MEDIUM_TERMINAL, &session->out))
         return STATUS_ERROR;
-    return options->gate ? close_gate(session, comparison->gate, is_quiet) : STATUS_DONE;
+    return close_gate(session, comparison->gate);
 }
 
 Status command_diff(Session *session)

@@ -1,30 +1,9 @@
 #include "base/path.h"
 #include "cli/commands.h"
-#include "cli/files/read_writeup.h"
 #include "cli/files/write_markdown.h"
 #include "measure/selected_endpoint.h"
 #include "report/trend_page.h"
 #include "text/trend_json.h"
-
-static bool is_json_path(const char *path)
-{
-    return str_ends(str_of(path), ".json");
-}
-
-static bool read_options(const Options *options, TrendOptions *trend, Error *err)
-{
-    *trend = (TrendOptions){.threshold = DEFAULT_THRESHOLD};
-    if (!isnan(options->threshold))
-        trend->threshold = options->threshold / 100;
-    if (options->by)
-        trend_axis_parse(str_of(options->by), &trend->axis);
-    if (options->json && str_is(str_of(options->output), "-"))
-        return fail(err, NOWHERE, "--json and -o - would both write to standard output");
-    if (str_ends(str_of(options->output), ".svg"))
-        return fail(err, where_file(options->output),
-                    "trend writes .html, .md or .json, by the extension");
-    return true;
-}
 
 static bool comes_from(const Artifact *file, const char *input)
 {
@@ -48,19 +27,20 @@ static void find_inputs(const Texts *inputs, const Artifacts *files, Ids *named)
     }
 }
 
-static bool write_file(Session *session, Out *out, void *context)
+static bool write_json(Session *session, Out *out, void *context)
 {
-    TrendPage *page = context;
-    const char *path = session->options->output;
-    if (is_json_path(path)) {
-        write_trend_json(out, page->trend, page->newest);
-        return true;
-    }
-    page->medium = is_writeup_path(path) ? MEDIUM_MARKDOWN : MEDIUM_HTML;
+    const TrendPage *page = context;
+    (void)session;
+    write_trend_json(out, page->trend, page->newest);
+    return true;
+}
+
+static bool write_page(Session *session, Out *out, void *page)
+{
     return trend_page_write(page, out, &session->err);
 }
 
-static Status answer(Session *session, Trend *trend, const Artifacts *files)
+static Status answer(Session *session, Trend *trend, const Artifacts *files, OutputKind output)
 {
     const Options *options = session->options;
     if (options->gate && trend->options.axis != BY_COMMIT) {
@@ -76,26 +56,32 @@ static Status answer(Session *session, Trend *trend, const Artifacts *files)
                       trend,
                       options->gate ? &newest : NULL,
                       str_of(options->title),
+                      .medium = output == OUTPUT_MARKDOWN ? MEDIUM_MARKDOWN : MEDIUM_HTML,
                       .terminal = session->terminal};
-    if (options->output && !write_keeping_markdown(session, options->output, write_file, &page))
+    if (options->output &&
+        !write_keeping_markdown(session, options->output,
+                                output == OUTPUT_JSON ? write_json : write_page, &page))
         return STATUS_ERROR;
-    bool is_quiet = options->json || str_is(str_of(options->output), "-");
     page.medium = MEDIUM_TERMINAL;
     if (options->json)
         write_trend_json(&session->out, trend, page.newest);
-    else if (!is_quiet && !trend_page_write(&page, &session->out, &session->err))
+    else if (!is_quiet(options) && !trend_page_write(&page, &session->out, &session->err))
         return STATUS_ERROR;
-    return options->gate ? close_gate(session, newest.gate, is_quiet) : STATUS_DONE;
+    return close_gate(session, newest.gate);
 }
 
 Status command_trend(Session *session)
 {
     const Options *options = session->options;
-    TrendOptions chosen;
-    if (!read_options(options, &chosen, &session->err))
+    TrendOptions chosen = {.threshold = isnan(options->threshold) ? DEFAULT_THRESHOLD
+                                                                  : options->threshold / 100};
+    if (options->by)
+        trend_axis_parse(str_of(options->by), &chosen.axis);
+    OutputKind output;
+    if (!choose_output(options, &output, &session->err))
         return STATUS_ERROR;
     /* The times of samples would fill a long history's page, so they are not kept. */
-    session->wants_page = session->gather.hash = options->output && !is_json_path(options->output);
+    session->wants_page = session->gather.hash = output == OUTPUT_HTML || output == OUTPUT_MARKDOWN;
     session->gather.tells_reports_apart = true;
     Artifacts files = {0};
     Ids named = {0};
@@ -109,7 +95,7 @@ Status command_trend(Session *session)
     ok = ok && session_seal(session) &&
          filter_find_endpoint(&filter, &session->evidence, &session->err) &&
          trend_build(&trend, &session->evidence.stacks, &files, chosen, &session->err);
-    Status status = ok ? answer(session, &trend, &files) : STATUS_ERROR;
+    Status status = ok ? answer(session, &trend, &files, output) : STATUS_ERROR;
     trend_free(&trend);
     vec_free(&named);
     vec_free(&files);

@@ -7,6 +7,7 @@
 #include "base/sort.h"
 #include "decode/input.h"
 #include "facts/nearest.h"
+#include "gather/listing.h"
 
 /* Columns are put right after redaction only in lines up to this long. */
 #define LONGEST_REALIGNED KIB(16)
@@ -16,10 +17,7 @@
 
 bool is_writeup_path(const char *path)
 {
-    Str name = str_basename(str_of(path));
-    size_t dot = str_find_last_char(name, '.');
-    return dot != STR_NOWHERE && is_one_of(str_from(name, dot + 1), "md markdown mdown mkd") &&
-           file_status(path).kind != FILE_FOLDER;
+    return is_markdown_name(str_of(path)) && file_status(path).kind != FILE_FOLDER;
 }
 
 bool citing_add_blocks(const Citing *citing, Session *session)

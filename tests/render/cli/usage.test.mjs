@@ -67,3 +67,17 @@ test("namesakes are apart in top and share a line in fold", () => {
 test("with no input and no pipe, a command asks for one", () => {
   refused(["top"], /top needs a file or a folder/, { stdio: ["ignore", "pipe", "pipe"] });
 });
+
+test("an extension means the same to every command, in any case", () => {
+  const cwd = folder({
+    "1/cpu.folded": "a;b 100\n",
+    "2/cpu.folded": "a;b 200\n",
+    "3/cpu.folded": "a;b 400\n",
+    "1/NOTES.MD": "a;b 7\n",
+  });
+  const trend = ["trend", "1", "2", "3", "--by", "commit", "-o"];
+  refused([...trend, "out.txt"], /trend writes \.html, \.md or \.json/, { cwd });
+  ok([...trend, "OUT.JSON"], { cwd });
+  assert.equal(JSON.parse(readFileSync(join(cwd, "OUT.JSON"), "utf8")).axis, "commit");
+  assert.equal(json(["top", "1"], { cwd }).metric.total, 100);
+});
