@@ -16,9 +16,10 @@ static bool read_page(OpenReport *report, const char *command, Error *err)
         return false;
     }
     if (!ok && !is_marked && !block_find(report->saved.html, BLOCK_ELEMENT).ptr)
-        return fail(err, where_file(report->path),
-                    "is not a flamecite report; %s takes the HTML that report or diff writes",
-                    command);
+        return fail(
+            err, where_file(report->path),
+            "is not a flamecite report; %s takes the HTML that report, diff or trend writes",
+            command);
     if (input_is_cut(in))
         return fail(err, where_file(report->path),
                     "the compressed data is cut off; copy the file again");

@@ -10,9 +10,9 @@
 
 const Command commands[COMMAND_COUNT] = {
     {"report", "INPUT... [-o FILE]", "Write one offline HTML report",
-     "Reads profiles, load results and SQL statistics, and writes report.html. If an input is "
-     "Markdown, it is the write-up: its citations are checked and the files that it cites are "
-     "read too. An output that ends in .md is text to paste into a tracker.",
+     "Reads profiles, load tests, benchmarks, traces and SQL statistics, and writes report.html. "
+     "If an input is Markdown, it is the write-up: its citations are checked and the files that it "
+     "cites are read too. An output that ends in .md is text to paste into a tracker.",
      "# Everything that an investigation left in a folder\n"
      "flamecite report prof/\n"
      "# A write-up, with every number checked\n"
@@ -21,8 +21,8 @@ const Command commands[COMMAND_COUNT] = {
      "flamecite report notes.md -o ticket.md\n"},
     {"diff", "BEFORE AFTER\n--before INPUT... --after INPUT...",
      "Compare two sets of runs, telling noise from news",
-     "Gives a verdict from the load results, or else from the profiles, and lists the functions "
-     "and statements that changed. A two-column folded file is a complete input.",
+     "Gives a verdict from the load results, the benchmarks or else the profiles, and lists the "
+     "functions and statements that changed. A two-column folded file is a complete input.",
      "# Two profiles\n"
      "flamecite diff old.pprof new.pprof\n"
      "# Gate a merge, and leave a summary for the pull request\n"
@@ -104,8 +104,8 @@ const Command commands[COMMAND_COUNT] = {
 const Option option_table[] = {
     {"output", "FILE", "Where to write; - is standard output", FIELD(output), VALUE_TEXT,
      ON(REPORT) | ON(DRAFT) | ON(FOLD) | ON(SVG) | ON(CONVERT), 'o'},
-    {"output", "FILE", "Also write HTML, or .svg or .md by extension", FIELD(output), VALUE_TEXT,
-     ON(DIFF), 'o'},
+    {"output", "FILE", "Also write HTML, or .svg, .md or .json by extension", FIELD(output),
+     VALUE_TEXT, ON(DIFF), 'o'},
     {"output", "FILE", "Also write HTML, or .md or .json by extension", FIELD(output), VALUE_TEXT,
      ON(TREND), 'o'},
     {"output", "DIR", "The folder to write in", FIELD(output), VALUE_TEXT, ON(EXTRACT), 'o'},
@@ -181,8 +181,8 @@ const Option option_table[] = {
     {"inverted", NULL, "Put the root at the top", FIELD(inverted), VALUE_NONE, ON(SVG), 0},
     {"flamechart", NULL, "Keep samples in order of time", FIELD(flamechart), VALUE_NONE, ON(SVG),
      0},
-    {"negate", NULL, "Swap the colours of a differential graph", FIELD(negate), VALUE_NONE, ON(SVG),
-     0},
+    {"negate", NULL, "Take the first of two columns as the after side", FIELD(negate), VALUE_NONE,
+     ON(SVG), 0},
 
     {"to", "pprof|speedscope|folded", "The format to write", FIELD(to), VALUE_TEXT, ON(CONVERT), 0},
 

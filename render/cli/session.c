@@ -190,8 +190,7 @@ bool session_read(Session *session, const Texts *inputs, Artifacts *found)
     name_ignored(session, ignored_before, found->len > found_before);
     name_removed_prefix(session, found, found_before);
     return found->len > found_before ||
-           fail(&session->err, where_file(inputs->at[0]),
-                "holds no profile, load result or SQL statistics that can be read");
+           fail(&session->err, where_file(inputs->at[0]), "holds no capture that can be read");
 }
 
 static bool redact(Session *session)

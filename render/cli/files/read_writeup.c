@@ -111,8 +111,7 @@ static bool read_captures(Citing *citing, Session *session, Cited *cited, const 
     if (!citing_gather(citing, session, path, &cited->artifacts))
         return false;
     if (cited->artifacts.len == 0)
-        buf_printf(why, "%s holds no profile, load result or SQL statistics that can be read",
-                   cited->path.ptr);
+        buf_printf(why, "%s holds no capture that can be read", cited->path.ptr);
     return true;
 }
 

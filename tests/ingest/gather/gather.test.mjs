@@ -29,7 +29,7 @@ test("a file named twice, or copied, counts once", () => {
 test("a damaged capture in a folder is an error, and so is a folder with no capture", () => {
   const cut = gzipSync("a;b 1\n".repeat(9)).subarray(0, 12);
   refused(["top", folder({ good: "a;b 1\n", "bad.gz": cut })], /bad\.gz: .*cut off/);
-  refused(["top", folder({ "todo.txt": "nothing\n" })], /ignored .*todo\.txt[^]*holds no profile/);
+  refused(["top", folder({ "todo.txt": "nothing\n" })], /ignored .*todo\.txt[^]*holds no capture/);
   refused(["top", "no-such-file"], /no-such-file: cannot open/);
 });
 

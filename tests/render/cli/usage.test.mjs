@@ -1,10 +1,15 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
-import { file, folded, json, ok, refused, run } from "../../support/cli.mjs";
+import { file, folded, folder, json, ok, refused, run } from "../../support/cli.mjs";
 import { perfText } from "../../support/perf.mjs";
 
 const STACKS = file(`main;${"long_name_".repeat(12)} 70\nmain;计算总价 30\n`);
-const COMMANDS = "report diff check draft top inspect fold svg convert verify extract".split(" ");
+const COMMANDS =
+  "report diff trend cite check draft summary top show inspect fold svg convert verify extract".split(
+    " ",
+  );
 
 test("every command is listed, and has help with examples", () => {
   const overview = ok(["--help"]);
