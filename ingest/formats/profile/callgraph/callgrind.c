@@ -21,7 +21,9 @@ typedef struct {
     Names names, keys;
     IdMap abbreviations[NAME_KINDS];
     size_t positions, line_position; /* a cost line starts with `positions` numbers */
-    bool by_callgrind, has_totals;
+    bool has_creator, by_callgrind;
+    Str closing_key; /* of the line that ends a whole file; empty if its producer writes none */
+    bool is_closed;
 
     Key here, callee;  /* `here` has the file of the lines, which may be inlined from another */
     uint32_t routine;  /* NO_ID before the first function */
@@ -215,7 +217,6 @@ static bool read_positions(Callgrind *file, Str value)
 static bool check_totals(Callgrind *file, Str value)
 {
     int64_t stated, found = file->own_total;
-    file->has_totals = true;
     file->own_total = 0;
     if (!file->by_callgrind || !parse_i64(str_take_word(&value), &stated) || stated == found)
         return true;
@@ -226,20 +227,28 @@ static bool check_totals(Callgrind *file, Str value)
 static bool read_header(Callgrind *file, Str key, Str value)
 {
     Artifact *artifact = file->reading->artifact;
+    file->is_closed |= str_equal(key, file->closing_key);
     if (str_is(key, "creator")) {
+        file->has_creator = true;
         file->by_callgrind = str_starts(value, "callgrind");
+        file->closing_key = file->by_callgrind            ? STR("totals")
+                            : str_starts(value, "xdebug") ? STR("summary")
+                                                          : STR("");
         Str tool = value;
         if (str_eat(&tool, "callgrind-"))
             value = arena_printf(&artifact->arena, "callgrind@%.*s", STR_BRIEF(tool));
         artifact_set(artifact, STR("tool"), value, ORIGIN_FILE);
     } else if (str_is(key, "cmd")) {
+        /* Only cachegrind names its command and not itself. */
+        if (!file->has_creator)
+            file->closing_key = STR("summary");
         artifact_set(artifact, STR("command"), value, ORIGIN_FILE);
     } else if (str_is(key, "positions")) {
         return read_positions(file, value);
     } else if (str_is(key, "totals")) {
         return check_totals(file, value);
     } else if (str_is(key, "events")) {
-        file->has_totals = false;
+        file->is_closed = false;
         if (!events_read(&file->events, value, file->reading))
             return false;
         file->graph.width = file->events.metrics.len;
@@ -265,13 +274,18 @@ static bool read_line(Callgrind *file, Str line)
     return true;
 }
 
+static bool lacks_its_end(const Callgrind *file)
+{
+    return file->closing_key.len > 0 && !file->is_closed;
+}
+
 static bool read_lines(Callgrind *file)
 {
     Reading *reading = file->reading;
     for (Str line; input_line(reading->in, &line);) {
         /* Half of a number would read as a smaller one. */
-        if (reading->in->line_is_open && file->by_callgrind && !file->has_totals &&
-            !str_starts(line, "totals:"))
+        if (reading->in->line_is_open && lacks_its_end(file) &&
+            !str_has_prefix(line, file->closing_key))
             break;
         if (!read_line(file, str_trim(line)))
             return false;
@@ -279,7 +293,7 @@ static bool read_lines(Callgrind *file)
             return fail_line(reading, "more costs than the limit of %s",
                              spell_count(LIMIT_GRAPH_COSTS).text);
     }
-    reading->cut_off = file->by_callgrind && !file->has_totals;
+    reading->cut_off = lacks_its_end(file);
     return file->graph.sites.len > 0 ||
            fail_file(reading, "holds no costs; check that collection was switched on");
 }

@@ -160,3 +160,16 @@ fl=(2) /srv/index.php\nfn=(2) {main}\n1 50 64\ncfl=(1)\ncfn=(1)\ncalls=1 0 0\n2 
 summary: 350 64\n`;
   assert.deepEqual(folded(file(text)), { "{main}": 500, "{main};php::usleep": 3000 });
 });
+
+test("cachegrind's and Xdebug's files are known to be cut, as they end with a summary", () => {
+  const body = "events: Ir\nfl=a.c\nfn=a\n1 10\nfn=b\n1 250";
+  const read = (text) => {
+    const found = artifact(file(text));
+    return [found.metrics[0].total, caveatCodes(found).includes("truncated-file")];
+  };
+  for (const header of ["cmd: ./a\n", "creator: xdebug 3.2.0\ncmd: a.php\n"]) {
+    assert.deepEqual(read(`${header}${body}\nsummary: 260`), [260, false]);
+    assert.deepEqual(read(`${header}${body.slice(0, -1)}`), [10, true]);
+  }
+  assert.deepEqual(read(`creator: yappi\ncmd: a.py\n${body}`), [260, false]);
+});
