@@ -10,8 +10,7 @@ enum { MOST_TICKS = 6 };
 
 static const char *ink_class(Ink ink)
 {
-    static const char *const classes[] = {"ink-main", "ink-faint", "ink-second",
-                                          "ink-second ink-faint"};
+    static const char *const classes[] = {"ink-main", "ink-faint", "ink-second"};
     return classes[ink];
 }
 

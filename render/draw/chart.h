@@ -37,7 +37,6 @@ typedef enum {
     INK_MAIN,   /* the accent colour */
     INK_FAINT,  /* one of many, behind the main one */
     INK_SECOND, /* grey and dashed: a baseline, or a second quantity */
-    INK_SECOND_FAINT,
 } Ink;
 
 /* Makes the axes span `points`. Call it for every series before chart_begin. */

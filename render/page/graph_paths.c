@@ -1,6 +1,7 @@
 #include "page/graph_paths.h"
 
 #include "block/fields.h"
+#include "runs/conditions.h"
 
 static size_t count_profiles(const Artifacts *artifacts, Str metric)
 {
@@ -19,22 +20,9 @@ static bool holds_just(const Artifacts *cited, const Artifacts *profiles, Str me
     return found == profiles->len && count_profiles(cited, metric) == found;
 }
 
-static Str shared_path(const Artifacts *profiles)
-{
-    Str shared = profiles->at[0]->path;
-    for (size_t i = 1; i < profiles->len; i++) {
-        Str path = profiles->at[i]->path;
-        size_t len = 0;
-        while (len < shared.len && len < path.len && shared.ptr[len] == path.ptr[len])
-            len++;
-        shared.len = str_find_last_char(str_head(shared, len), '/') + 1;
-    }
-    return shared;
-}
-
 static Str path_for(const Artifacts *profiles, Str metric, const CitedFiles *cited_files)
 {
-    Str path = shared_path(profiles);
+    Str path = profiles->len == 1 ? profiles->at[0]->path : shared_folder(profiles);
     if (cited_files) {
         vec_each (cited, &cited_files->cited)
             if (holds_just(&cited->artifacts, profiles, metric))

@@ -3,9 +3,9 @@
 #include "block/fields.h"
 #include "page/appendices.h"
 #include "page/notes.h"
-#include "page/sections/diff.h"
 #include "page/sections/evidence.h"
 #include "page/sections/sections.h"
+#include "page/sections/verdict.h"
 #include "page/title.h"
 
 /* The rows of a table when --limit is not given; the page's own are in page.c. */

@@ -129,6 +129,20 @@ static bool leads_with_flamegraph(const Page *page, const Report *report, const 
     return true;
 }
 
+/* A trend repeats its files' caveats, which the summary that follows it gives too. */
+static void drop_caveats_of_files(Trend *trend, const Artifacts *files)
+{
+    size_t kept = 0;
+    vec_each (caveat, &trend->caveats) {
+        bool is_of_file = false;
+        vec_each (file, files)
+            is_of_file |= caveats_have(&(*file)->caveats, code_named(caveat->code));
+        if (!is_of_file)
+            trend->caveats.at[kept++] = *caveat;
+    }
+    trend->caveats.len = kept;
+}
+
 static bool describe_body(Page *page, const Report *report, Str title, const Groupings *groupings)
 {
     GroupParts parts = {0};
@@ -145,6 +159,8 @@ static bool describe_body(Page *page, const Report *report, Str title, const Gro
     if (ok) {
         if (report->attachments)
             describe_attachments(page, report->attachments);
+        if (series == TREND_LEADS && parts.len == 1)
+            drop_caveats_of_files(&trend, &parts.at->group->artifacts);
         if (series != TREND_ABSENT)
             describe_trend_answer(&page->doc, &trend);
         const GroupPart *lone = leads_with_flamegraph(page, report, &parts) ? parts.at : NULL;

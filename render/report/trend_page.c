@@ -1,9 +1,9 @@
 #include "report/trend_page.h"
 
 #include "block/fields.h"
-#include "page/sections/diff.h"
 #include "page/sections/evidence.h"
 #include "page/sections/trend.h"
+#include "page/sections/verdict.h"
 
 /* Stores all that trend_page_rewrite needs. */
 static void store_settings(Page *page, const TrendPage *of)
@@ -48,7 +48,7 @@ bool trend_page_write(const TrendPage *of, Out *file, Error *err)
             Str reason = of->newest->text;
             if (str_equal(reason, trend->headline))
                 reason = STR("This step is new, and lasts to the newest commit.");
-            describe_verdict_line(&page.doc, of->newest->verdict, reason, "diff-answer");
+            doc_close(&page.doc, open_verdict(&page.doc, of->newest->verdict, reason));
         }
         describe_trend_answer(&page.doc, trend);
         trend_sections(&page, trend);

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { after, test } from "node:test";
 import { closeBrowser } from "../support/browser.mjs";
 import { assertNear, file, folder, json, sample } from "../support/cli.mjs";
-import { STEADY, stacks } from "../support/diff.mjs";
+import { STEADY, loadRuns, stacks } from "../support/diff.mjs";
 import { assertAsTop, unfoldAll, withViewer, written } from "../support/viewer.mjs";
 
 after(closeBrowser);
@@ -46,6 +46,22 @@ test("only confirmed changes have colour, until all are asked for", () =>
     await graph.press("Confirmed only");
     assert.deepEqual((await graph.table()).map(([name]) => name).sort(), Object.keys(confirmed));
   }));
+
+test("what a failing service saves has neither the colour of a gain nor its legend", () => {
+  const side = (errors, work) =>
+    loadRuns(
+      [20, 21, 22].map((p95) => ({ p95, errors })),
+      {},
+      (run) => ({
+        "cpu.folded": stacks({ ...STEADY, work: work + run }),
+      }),
+    );
+  return withViewer(written("diff", side(0, 4000), side(500, 1000)), {}, async (graph) => {
+    assert.deepEqual(await graph.colours(), { work: "no-gain" });
+    const legend = ["Grew", "Fell, but is no gain", "No confirmed change"];
+    assert.deepEqual(await graph.texts(".v-legend li"), legend);
+  });
+});
 
 test("a change in total cost colours the callers too", () => {
   const pair = [1000, 3000].map((weight) => file(stacks({ ...STEADY, "api;parse": weight })));

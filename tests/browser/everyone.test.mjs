@@ -77,6 +77,16 @@ test("paper gets the view as it stands, in light colours and without the control
     assert.equal(paper, "rgb(255, 255, 255)");
   }));
 
+test("on paper the heading names the view, and the search is spelled out", () =>
+  withViewer(shop, { hash: "#g0.view=table&g0.search=query" }, async (graph, page) => {
+    const after = async (type) => {
+      await page.evaluate((name) => dispatchEvent(new Event(name)), type);
+      return [await page.locator("#flamegraph h2").innerText(), await graph.text(".v-title")];
+    };
+    assert.deepEqual(await after("beforeprint"), ["Sandwich", "Search for “query”"]);
+    assert.deepEqual(await after("afterprint"), ["Flamegraph", ""]);
+  }));
+
 test("the static graph remains without scripts, and when the data cannot be read", async () => {
   const labels = (page) => page.locator("figure.graph .flame:visible text").allTextContents();
   await withPage(shop, { javaScriptEnabled: false }, async (page) => {

@@ -177,8 +177,9 @@ test("the sandwich lists a function's hottest lines", () => {
 
 test("thread, idle and metric slices change what shares are of", () =>
   withViewer(shop, {}, async (graph) => {
-    assert.equal(await graph.text(".v-tally"), "4 s · 400 samples · 20.0% idle set aside");
+    assert.equal(await graph.text(".v-tally"), "4 s · 400 samples · idle set aside");
     await graph.check("Filter", "Count idle");
+    assert.equal(await graph.text(".v-tally"), "5 s · 500 samples · 20.0% idle included");
     assert.equal((await graph.rows())[1], "do_idle main");
     await graph.press("Idle counted: remove");
     await graph.select("Thread", "worker");

@@ -1,8 +1,7 @@
 // What the tests of database formats ask of an artifact.
-import { readFileSync } from "node:fs";
-import { artifact, file, fixture } from "./cli.mjs";
+import { artifact, file } from "./cli.mjs";
 
-export const fixtureText = (path) => readFileSync(fixture(path), "utf8");
+export { fixtureText } from "./load.mjs";
 
 /** What `inspect` says of `text`, with the literals left in. */
 export const inspected = (text) => artifact(file(text), "--no-redact");

@@ -8,6 +8,7 @@ import { viewMaker } from "../../web/data/view.js";
 import { readData } from "../../web/data/tables.js";
 import { withPage } from "./browser.mjs";
 import { file, folder, json, ok } from "./cli.mjs";
+import { perfSample } from "./perf.mjs";
 
 /** Runs a command that writes a page, and gives the page's path. */
 export function written(...args) {
@@ -40,14 +41,11 @@ export async function viewsOf(...inputs) {
 export function perfScript(stretches) {
   const modules = { memcpy: "/usr/lib/x86_64-linux-gnu/libc.so.6", do_idle: "[kernel.kallsyms]" };
   let tick = 0;
-  const sample = ([thread, id, stack, , event = "cpu-clock"]) => {
-    const frames = stack
-      .split(";")
-      .map((name) => `\t  1000 ${name}+0x10 (${modules[name] ?? "/srv/shop"})\n`);
-    const time = (100 + tick++ / 100).toFixed(6);
-    const period = event === "cpu-clock" ? 10_000_000 : 1;
-    return `${thread} ${id} [000] ${time}: ${period} ${event}:\n${frames.reverse().join("")}\n`;
-  };
+  const sample = ([thread, tid, stack, , event = "cpu-clock"]) =>
+    perfSample(
+      stack.replace(/[^;]+/g, (name) => `${name}@${modules[name] ?? "/srv/shop"}`),
+      { thread, tid, event, time: 100 + tick++ / 100, period: event === "cpu-clock" ? 1e7 : 1 },
+    );
   return stretches.flatMap((row) => Array.from({ length: row[3] }, () => sample(row))).join("");
 }
 

@@ -5,7 +5,7 @@ import { isOrdered, isTimed, possibleState, treeKind } from "./rules.js";
 import { MatchWalk, findMatches, matchFunctions } from "./search.js";
 import { UNZOOMED, firstState, parsePath, spellPath } from "./state.js";
 import { calleeTree, callerTree, follow, lineage } from "./trees.js";
-import { remembered, viewMaker } from "./view.js";
+import { UNTESTED, remembered, viewMaker } from "./view.js";
 import { kindOf } from "./views.js";
 
 /**
@@ -44,7 +44,7 @@ export class Model {
     this.entry = entry;
     this.first = firstState(entry.metric, (entry.filtered ? data.page.filter : entry.filter) ?? {});
     // A comparison that nothing could test has only untested differences to show.
-    this.first.all = entry.diff ? data.column(entry.diff.self).includes(5) : false;
+    this.first.all = entry.diff ? data.column(entry.diff.self).includes(UNTESTED) : false;
     this.state = this.first;
     this.makeView = viewMaker(data, entry, this.first);
     this.view = this.firstView = this.makeView(this.first);

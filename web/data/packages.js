@@ -1,6 +1,6 @@
 /** @file Tells the package of a function from its name and file, and ranks packages by cost. */
 
-export const PACKAGE_COLOURS = 8;
+const PACKAGE_COLOURS = 8;
 /** The flag of a function whose file is a binary. */
 const IN_BINARY = 4;
 

@@ -25,7 +25,7 @@ import { byFunction, withTotals } from "./shape.js";
  * @property {Record<Column, Cost>} functions
  */
 
-export const THREAD_KEYS = ["thread", "tid"];
+const THREAD_KEYS = ["thread", "tid"];
 
 /**
  * @param {[string, string][]} labels

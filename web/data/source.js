@@ -1,4 +1,5 @@
-/** @file A function's embedded source with the cost of each line, as render/measure/lines.c gives it. */
+/** @file A function's embedded source with the cost of each line, as render/lines/lines.c gives it. */
+import { baseName } from "./tables.js";
 
 /**
  * @typedef {import("./view.js").View} View
@@ -6,7 +7,6 @@
  */
 
 const ANONYMOUS = 8;
-const baseName = (/** @type {string} */ path) => path.replace(/.*[/\\]/, "");
 
 /**
  * The excerpts that the shown profiles hold for the function, or for any that is counted as it.

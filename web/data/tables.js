@@ -51,6 +51,7 @@ import { applyStandIns } from "./stand_ins.js";
  * @property {string} metric
  * @property {number} before_scale
  * @property {number} after_scale
+ * @property {boolean} gains_are_void
  * @property {string} basis
  * @property {string} unit
  * @property {string} map
@@ -82,6 +83,9 @@ import { applyStandIns } from "./stand_ins.js";
 export const MARK = { focus: 1, ignore: 2, hide: 4, idle: 16 };
 export const KINDS = ["own", "library", "runtime", "kernel", "gc", "other"];
 export const IDLE_KEY = "(idle)";
+
+/** @param {string} path */
+export const baseName = (path) => path.replace(/^.*[/\\]/, "");
 
 /** @param {Float64Array} column differences, which become their running sum */
 function runningSum(column) {

@@ -15,6 +15,7 @@ import { sideOf } from "./views.js";
  * @property {[Side, Side]} sides before and after
  * @property {number[]} scales put each side's weights on the basis
  * @property {string} basis "" where each side's shares are compared for want of the report's basis
+ * @property {boolean} gainsAreVoid whether the after side saves by failing or by doing less
  * @property {string} unit of a cost on the basis, or "share"
  * @property {Record<string, Float64Array>?} changes by "self" or "total", then by function: a
  *   place in CHANGES. Statistics stay in C, so under a filter of the reader's there are none.
@@ -30,6 +31,7 @@ import { sideOf } from "./views.js";
  */
 
 export const CHANGES = ["none", "grew", "shrank", "added", "removed", "untested"];
+export const UNTESTED = CHANGES.indexOf("untested");
 
 /** The fields of a state that change its figures. */
 const FILTER_FIELDS =
@@ -111,13 +113,21 @@ function compareSides(data, diff, sides, filters) {
   const changes = filters.length
     ? null
     : { self: data.column(diff.self), total: data.column(diff.total) };
+  const gainsAreVoid = diff.gains_are_void;
   // The scales were found for one metric of whole runs, and say nothing of any other stretch.
   if (filters.some((key) => ["metric", "run", "since", "until"].includes(key))) {
     const scales = sides.map((side) => 1 / (side.whole.weight || 1));
-    return { sides, scales, basis: "", unit: "share", changes };
+    return { sides, scales, basis: "", unit: "share", changes, gainsAreVoid };
   }
   const { basis, unit } = diff;
-  return { sides, scales: [diff.before_scale, diff.after_scale], basis, unit, changes };
+  return {
+    sides,
+    scales: [diff.before_scale, diff.after_scale],
+    basis,
+    unit,
+    changes,
+    gainsAreVoid,
+  };
 }
 
 /**

@@ -101,7 +101,7 @@ export class Controls {
   select(label, options, read, write) {
     /** @type {HTMLSelectElement} */
     const list = html("select", { change: () => this.graph.set(write(list.value)) });
-    list.append(...options.map(([value, text]) => html("option", { value }, text)));
+    for (const [value, text] of options) list.append(html("option", { value }, text));
     // Tracks and the command line can choose several values, or one that is not in the list.
     const other = html("option", { value: "…", hidden: true }, "As listed over the graph");
     list.append(other);

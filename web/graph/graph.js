@@ -7,7 +7,7 @@ import { UNZOOMED, changedFields } from "../data/state.js";
 import { follow } from "../data/trees.js";
 import { kindOf } from "../data/views.js";
 import { branchName, paintOf } from "../text/facts.js";
-import { html, isTyping, rebuild, setChildren, unfold } from "../ui/dom.js";
+import { headingOf, html, isTyping, rebuild, setChildren, unfold } from "../ui/dom.js";
 import { Controls } from "./controls.js";
 import { fillWindow, titleOf } from "./explorer.js";
 import { FlamePane } from "./flame.js";
@@ -17,6 +17,7 @@ import { Outline } from "./outline.js";
 import { Sandwich } from "./sandwich.js";
 import {
   breadcrumb,
+  describeChoices,
   filterChips,
   matchSteps,
   selectionBar,
@@ -259,6 +260,23 @@ export class Graph extends Model {
     const isAltered = changedFields(state, this.first).some(([key]) => !PLACING.includes(key));
     this.figure.classList.toggle("v-altered", isAltered);
     this.guide.textContent = isAltered || state.full ? readingGuide(this) : "";
-    this.title.textContent = state.full ? titleOf(this.figure) : "";
+    if (!this.printing) this.title.textContent = state.full ? titleOf(this.figure) : "";
+  }
+
+  /** Draws it for paper, where the heading names the view in place of the tabs. */
+  print() {
+    const heading = headingOf(this.figure.closest("section:not(.writeup)"))?.firstChild;
+    const [usual, title] = [this.first, this.state].map((state) => kindOf(state).title);
+    const words = heading?.nodeValue ?? "";
+    this.printing = true;
+    this.show(this.state);
+    if (heading) heading.nodeValue = words.replace(new RegExp(`^${usual}`), title);
+    this.title.textContent = describeChoices(this, words.startsWith(usual));
+    const restore = () => {
+      this.printing = false;
+      if (heading) heading.nodeValue = words;
+      this.show(this.state);
+    };
+    addEventListener("afterprint", restore, { once: true });
   }
 }

@@ -1,13 +1,21 @@
 /** @file What a graph's colours and lengths mean: its legend and its caption. */
 import { KINDS } from "../data/tables.js";
+import { UNTESTED } from "../data/view.js";
 import { kindOf } from "../data/views.js";
-import { spellBasis } from "../text/facts.js";
+import { isVoidGain, spellBasis } from "../text/facts.js";
 import { spellMeasure } from "../text/spell.js";
 import { html, svg } from "../ui/dom.js";
 
 /** @typedef {import("./graph.js").Graph} Graph */
 
-const KIND_LABELS = ["Own code", "Libraries", "Runtime", "Kernel", "Garbage collection", "Other"];
+const KIND_LABELS = [
+  "Own code",
+  "Libraries",
+  "Runtime",
+  "Kernel",
+  "Garbage collection",
+  "Idle or unnamed",
+];
 
 /** The metric of a distributed trace, whose frames are spans and not code. */
 const SPAN_METRIC = "critical-path";
@@ -44,14 +52,21 @@ function colourKey({ view: { data, shown, difference }, state, packages }) {
     const labels = shown.metric.name === SPAN_METRIC ? SPAN_LABELS : {};
     return KINDS.map((kind, i) => [kind, labels[kind] ?? KIND_LABELS[i]]).filter((_, i) => held[i]);
   }
-  const changes = difference.changes?.[state.cost];
-  const doubt = changes && !changes.includes(5) ? "not confirmed" : "untested";
+  const key = changeKey(difference.changes?.[state.cost], state);
+  const kept = key.filter(([paint]) => !isVoidGain(difference, paint));
+  if (kept.length < key.length) kept.splice(-1, 0, ["no-gain", "Fell, but is no gain"]);
+  return kept;
+}
+
+/** @type {(changes: Float64Array | undefined, state: {all: boolean}) => string[][]} */
+function changeKey(changes, state) {
+  const doubt = changes && !changes.includes(UNTESTED) ? "not confirmed" : "untested";
   const pale = [
     ["more", `More, ${doubt}`],
     ["less", `Less, ${doubt}`],
     ["none", "About the same"],
   ];
-  if (!changes || changes.includes(5)) return pale;
+  if (!changes || changes.includes(UNTESTED)) return pale;
   const confirmed = [
     ["grew", "Grew"],
     ["shrank", "Shrank"],
@@ -78,7 +93,7 @@ export function termsInUse({ view: { difference }, state }) {
     pane === "sandwich" && "A sandwich shows one function between its callers and its callees.",
     (difference || pane !== "flame") && "Self is a function's own cost; total adds what it calls.",
     difference?.changes &&
-      !difference.changes[state.cost].includes(5) &&
+      !difference.changes[state.cost].includes(UNTESTED) &&
       "Confirmed means large and unlikely to be chance.",
   ]
     .filter(Boolean)

@@ -7,8 +7,9 @@ import {
   costsOnBasis,
   placeOf,
   shareOf,
+  spellChange,
+  spellCost,
 } from "../text/facts.js";
-import { spellChange, spellCost } from "../text/facts.js";
 import { spellWeight } from "../text/spell.js";
 import { html, icon, setAttributes, setChildren } from "../ui/dom.js";
 import { swatch } from "./legend.js";
@@ -62,7 +63,14 @@ export class Outline {
     html("thead", {}, this.head),
     this.body,
   );
-  element = html("div", { class: "v-outline", scroll: () => this.scrolled() }, this.grid);
+  /** Paper cannot scroll, so it says which rows it has. */
+  extent = html("p", { class: "v-label" });
+  element = html(
+    "div",
+    { class: "v-outline", scroll: () => this.scrolled() },
+    this.grid,
+    this.extent,
+  );
 
   /** @param {import("./graph.js").Graph} graph */
   constructor(graph) {
@@ -129,6 +137,9 @@ export class Outline {
       ...rows.map((row, i) => this.row(row, first + i, (row.branch.depth - least) * indent)),
       gap(this.rows.length - first - rows.length),
     ]);
+    const isCut = this.graph.printing && rows.length < this.rows.length;
+    this.extent.hidden = !isCut;
+    this.extent.textContent = `Rows ${first + 1} to ${first + rows.length} of ${this.rows.length}`;
     // The table's layout is fixed, so the columns of figures are given room for their longest.
     const drawn = [this.head, ...this.body.querySelectorAll("tr")];
     [...this.head.cells].slice(0, -1).forEach(({ style }, column) => {

@@ -15,6 +15,7 @@ import { sourceBlock } from "./source.js";
 import { spellMeasure, spellWeight } from "../text/spell.js";
 import { FunctionTable } from "./table.js";
 import { figureTable, nameBlock } from "../ui/tooltip.js";
+import { baseName } from "../data/tables.js";
 import { calleeTree, callerTree } from "../data/trees.js";
 import { hottestLines, remembered } from "../data/view.js";
 
@@ -91,7 +92,7 @@ function lineTable(view, fn) {
     spellWeight(shown.metric, weight),
   ];
   const rows = lines.slice(0, MOST_LINES).map(({ file, line, weight }) => {
-    return row(file ? `${file.replace(/.*[/\\]/, "")}:${line}` : `Line ${line}`, weight);
+    return row(file ? `${baseName(file)}:${line}` : `Line ${line}`, weight);
   });
   if (rest) rows.push(row("Other lines", rest));
   if (rows.length && unplaced) rows.push(row("No line recorded", unplaced));

@@ -1,8 +1,16 @@
 /** @file The words around a graph: its filters, breadcrumb, matches and selection. */
 import { lineage, sumAt } from "../data/trees.js";
+import { changedFilters } from "../data/view.js";
 import { kindOf, sideOf } from "../data/views.js";
 import { branchName, costsOnBasis, shareOf, spellBasis, spellSides } from "../text/facts.js";
-import { spellCount, spellFixed, spellMoment, spellShare, spellWeight } from "../text/spell.js";
+import {
+  spellCount,
+  spellFixed,
+  spellMoment,
+  spellSamples,
+  spellShare,
+  spellWeight,
+} from "../text/spell.js";
 import { CROSS, button, html, icon } from "../ui/dom.js";
 import { describeBranch } from "../ui/tooltip.js";
 import { actionBar } from "./actions.js";
@@ -20,7 +28,7 @@ const CRUMBS_SHOWN = 4;
  * @param {Graph} graph
  * @returns {[string, Partial<State>][]}
  */
-export function filtersInForce(graph) {
+function filtersInForce(graph) {
   const { state, first, data } = graph;
   const { threads, labels, since, until } = state;
   const patterns = /** @type {const} */ (["focus", "ignore", "hide"]).flatMap((key) =>
@@ -95,16 +103,22 @@ export function breadcrumb(graph) {
   return crumbs;
 }
 
-/** @param {Graph} graph what the shares are of */
-export function spellWhole({ view: { shown, difference }, state }) {
+/**
+ * What the shares are of. The page states the idle share of its own view, so that is given only
+ * for another, or where the page is out of sight.
+ * @param {Graph} graph
+ */
+export function spellWhole({ view, first, state }, standsAlone = state.full) {
+  const { shown, difference } = view;
   if (difference) return spellBasis(difference) + (difference.changes ? "" : " · untested");
   const { metric, whole, idle, counted } = shown;
   const idleShare = idle.weight / (whole.weight + (state.idle ? 0 : idle.weight));
+  const isStated = !standsAlone && !changedFilters(state, first).length;
   const parts = [
-    metric.unit !== "samples" && spellWeight(metric, whole.weight),
-    (counted || metric.unit === "samples") &&
-      spellCount(counted ? whole.count : whole.weight, metric.traced ? "event" : "sample"),
-    idle.weight && `${spellShare(idleShare)} idle ${state.idle ? "included" : "set aside"}`,
+    !(counted && metric.unit === "samples") && spellWeight(metric, whole.weight),
+    counted && spellSamples(metric, whole.count),
+    idle.weight &&
+      `${isStated ? "" : `${spellShare(idleShare)} `}idle ${state.idle ? "included" : "set aside"}`,
   ];
   return parts.filter(Boolean).join(" · ");
 }
@@ -160,28 +174,49 @@ export function selectionBar(graph) {
   ];
 }
 
+/** @type {(state: State) => string} */
+const spellSide = (state) => ({ before: "Before", after: "After" })[sideOf(state)] ?? "Difference";
+
+/** @type {(state: State) => string} */
+const spellSearch = ({ search, regex }) =>
+  search && `Search for ${regex ? `/${search}/` : `“${search}”`}`;
+
+/**
+ * The choices that only the controls show, which paper lacks.
+ * @param {Graph} graph
+ * @param {boolean} isHeaded whether a heading names the view
+ */
+export function describeChoices({ state, first, entry }, isHeaded) {
+  const choices = [
+    !isHeaded && state.view !== first.view && kindOf(state).title,
+    entry.diff && sideOf(state) !== "diff" && spellSide(state),
+    spellSearch(state),
+  ];
+  return choices.filter(Boolean).join(" · ");
+}
+
 /** @param {Graph} graph @returns {string[]} what is shown, for a picture that leaves the page */
 export function describeView(graph) {
   const { state, view, entry, zoomed, tree } = graph;
-  const side = { before: "Before", after: "After" }[sideOf(state)] ?? "Difference";
   const filters = filtersInForce(graph).map(([text]) => text);
   const names = lineage(zoomed).map((branch) => branchName(view, branch));
   const path = [...(names.length > CRUMBS_SHOWN ? ["…"] : []), ...names.slice(-CRUMBS_SHOWN)];
   const part = [state.left, state.left + state.width].map(spellShare).join(" to ");
   const zoom = state.width ? `the stretch from ${part} of the graph` : path.join(" › ");
   return [
-    [entry.diff && side, state.metric, spellWhole(graph), ...filters, tree.axis && tree.root.label],
+    [
+      entry.diff && spellSide(state),
+      state.metric,
+      spellWhole(graph, true),
+      ...filters,
+      tree.axis && tree.root.label,
+    ],
     [
       kindOf(state).framed
         ? zoom && `Zoomed to ${zoom}`
         : `Callers and callees of ${view.data.functions.name(state.fn)}`,
     ],
-    state.search
-      ? [
-          `Search for ${state.regex ? `/${state.search}/` : `“${state.search}”`}`,
-          spellMatches(graph),
-        ]
-      : [],
+    [spellSearch(state), spellMatches(graph)],
   ]
     .map((facts) => facts.filter(Boolean).join(" · "))
     .filter(Boolean);

@@ -7,8 +7,12 @@ import {
   functionCosts,
   isConfirmed,
   judgedPart,
+  placeOf,
+  shareOf,
+  spellChange,
+  spellCost,
+  spellVerdict,
 } from "../text/facts.js";
-import { placeOf, shareOf, spellChange, spellCost, spellVerdict } from "../text/facts.js";
 import { swatch } from "./legend.js";
 import { spellCount, spellFixed, spellWeight } from "../text/spell.js";
 import { remembered } from "../data/view.js";

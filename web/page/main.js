@@ -87,12 +87,7 @@ function followPage(graphs) {
       requestAnimationFrame(() => graph.show(graph.state));
     };
     new ResizeObserver(refit).observe(graph.element);
-    for (const type of ["beforeprint", "afterprint"]) {
-      addEventListener(type, () => {
-        graph.printing = type === "beforeprint";
-        graph.show(graph.state);
-      });
-    }
+    addEventListener("beforeprint", () => graph.printing || graph.print());
   }
 }
 

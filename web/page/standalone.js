@@ -17,9 +17,7 @@ const frames = [...part("frames").querySelectorAll("svg.f")].map((element) => {
     return parseFloat(element.getAttribute(name) ?? "0");
   });
   const lines = (element.querySelector("title")?.textContent ?? "").split("\n");
-  // In a difference, the figures follow the name on its line.
-  const name = lines.length > 1 ? lines[0] : lines[0].replace(/\s\([^(]* → [^(]*\)$/, "");
-  return { element: /** @type {SVGSVGElement} */ (element), x, y, width, name, lines };
+  return { element: /** @type {SVGSVGElement} */ (element), x, y, width, name: lines[0], lines };
 });
 const model = part("frames").querySelector("text");
 

@@ -1,7 +1,7 @@
 /** @file What the viewer says about a frame or a function: its figures, change and colour. */
-import { KINDS } from "../data/tables.js";
-import { spellCount, spellFixed, spellMeasure, spellShare, spellWeight } from "./spell.js";
-import { CHANGES, hottestLines } from "../data/view.js";
+import { KINDS, baseName } from "../data/tables.js";
+import { spellFixed, spellMeasure, spellSamples, spellShare, spellWeight } from "./spell.js";
+import { CHANGES, UNTESTED, hottestLines } from "../data/view.js";
 
 /**
  * @typedef {import("../data/slices.js").Side} Side
@@ -16,7 +16,7 @@ import { CHANGES, hottestLines } from "../data/view.js";
  */
 
 /** @type {["total", "self"]} */
-export const PARTS = ["total", "self"];
+const PARTS = ["total", "self"];
 export const HEADINGS = { total: "Total", self: "Self" };
 
 /** @type {(tree: Tree, branch: Branch) => Costs} */
@@ -40,7 +40,7 @@ export function placeOf(view, fn) {
 
 /** @type {(view: View, fn: number) => string} its place without folders, unless its name gives that */
 export function briefPlaceOf(view, fn) {
-  const place = placeOf(view, fn).replace(/.*[/\\]/, "");
+  const place = baseName(placeOf(view, fn));
   return view.data.functions.name(fn).endsWith(place) ? "" : place;
 }
 
@@ -86,7 +86,7 @@ export const spellChange = (difference, change) =>
   spellCost(difference, Math.abs(change)).replace(/%$/, difference.unit === "share" ? " pp" : "%");
 
 /** @type {(difference: Comparison, fn: number, part: string) => string} one of CHANGES */
-export const changeOf = ({ changes }, fn, part) => CHANGES[changes?.[part][fn] ?? 5];
+export const changeOf = ({ changes }, fn, part) => CHANGES[changes?.[part][fn] ?? UNTESTED];
 
 /** @param {string} change one of CHANGES */
 export const isConfirmed = (change) => change !== "none" && change !== "untested";
@@ -97,14 +97,8 @@ export const spellVerdict = (change) => (change === "none" ? "not confirmed" : c
 /** @type {(state: State) => "self" | "total"} the cost that colours a difference */
 export const judgedPart = (state) => (state.cost === "total" ? "total" : "self");
 
-/**
- * The CSS class that colours a function's frames.
- * @param {View} view
- * @param {State} state
- * @param {number} fn
- */
-export function paintOf({ data, difference }, state, fn) {
-  if (!difference) return fn < 0 ? "other" : KINDS[data.functions.kind[fn]];
+/** @type {(difference: Comparison, state: State, fn: number) => string} */
+function paintOfChange(difference, state, fn) {
   if (fn < 0) return "none";
   const change = changeOf(difference, fn, state.cost);
   if (isConfirmed(change)) return change;
@@ -118,6 +112,17 @@ export function paintOf({ data, difference }, state, fn) {
   // A twentieth either way stays grey, or every frame would have a colour.
   if (Math.abs(after - before) <= Math.abs(before) / 20) return "none";
   return after > before ? "more" : "less";
+}
+
+/** @type {(difference: Comparison, paint: string) => boolean} a saving of a service that fails */
+export const isVoidGain = ({ gainsAreVoid }, paint) =>
+  gainsAreVoid && ["shrank", "removed", "less"].includes(paint);
+
+/** @type {(view: View, state: State, fn: number) => string} the class that colours its frames */
+export function paintOf({ data, difference }, state, fn) {
+  if (!difference) return fn < 0 ? "other" : KINDS[data.functions.kind[fn]];
+  const paint = paintOfChange(difference, state, fn);
+  return isVoidGain(difference, paint) ? "no-gain" : paint;
 }
 
 /**
@@ -150,7 +155,7 @@ export function figureRows({ shown, difference }, costs) {
       shareOf(shown, weight),
       sampled ? `± ${spellFixed(error, error < 0.095 ? 2 : 1)} pp` : "",
       spellWeight(metric, weight),
-      counted && metric.unit !== "samples" ? spellCount(count, "sample") : "",
+      counted && metric.unit !== "samples" ? spellSamples(metric, count) : "",
     ];
   });
 }

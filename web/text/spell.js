@@ -16,7 +16,7 @@ export function spellFixed(value, places = 0) {
 }
 
 /** @param {number} value spelled with three significant digits, or its whole part */
-export function spellNumber(value) {
+function spellNumber(value) {
   const places = value === 0 ? 0 : 2 - Math.floor(Math.log10(Math.abs(value)));
   const text = spellFixed(value, Math.max(0, Math.min(places, 12)));
   return text.includes(".") ? text.replace(/\.?0+$/, "") : text;
@@ -72,6 +72,9 @@ export function spellWeight({ unit, places }, weight) {
  * @param {string} noun in the singular
  */
 export const spellCount = (count, noun) => `${spellFixed(count)} ${noun}${count === 1 ? "" : "s"}`;
+
+/** @type {(metric: {traced: boolean}, count: number) => string} */
+export const spellSamples = ({ traced }, count) => spellCount(count, traced ? "event" : "sample");
 
 /** @param {import("../data/tables.js").Metric} metric named as a noun for sentences */
 export function spellMeasure({ name, unit, clock, snapshot, busy }) {

@@ -24,7 +24,7 @@ const NARROWEST_LABEL = 30;
 const LABEL_MARGIN = 4;
 
 /** @type {(scene: Scene, row: number) => number} */
-export const rowTop = ({ rows, rises }, row) => (rises ? rows - 1 - row : row) * ROW_HEIGHT;
+const rowTop = ({ rows, rises }, row) => (rises ? rows - 1 - row : row) * ROW_HEIGHT;
 
 /**
  * A box less the gap that parts it from its neighbours.

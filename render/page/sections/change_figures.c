@@ -1,4 +1,5 @@
-/* The row of large before-and-after figures under a verdict. */
+#include "page/sections/change_figures.h"
+
 #include <math.h>
 
 #include "page/html.h"
@@ -55,7 +56,7 @@ static void add_load(Doc *doc, const Comparison *comparison, const LoadChange *c
         figure.name = arena_printf(&doc->arena, "%s latency%s", change->name.ptr,
                                    change->adjusted ? " (adjusted)" : "");
         figure.tone = tone_of_verdict(change->verdict);
-        figure.finding = "unconfirmed";
+        figure.finding = change->verdict == VERDICT_NOT_COMPARABLE ? "not judged" : "unconfirmed";
     } else if (comparison_breach(comparison, CODE_MORE_ERRORS)) {
         figure.tone = TONE_WORSE;
     }

@@ -1,5 +1,6 @@
 #include "page/sections/diff.h"
 
+#include "doc/sides.h"
 #include "page/html.h"
 
 /* Columns of a name on a page, and in a pull request, which has little room. */
@@ -80,6 +81,19 @@ Tone tone_of_change(Change change)
     if (!change_confirmed(change))
         return TONE_NEUTRAL;
     return change_is_growth(change) ? TONE_WORSE : TONE_BETTER;
+}
+
+Tone tone_of_verdict(Verdict verdict)
+{
+    if (verdict == VERDICT_REGRESSION)
+        return TONE_WORSE;
+    return verdict == VERDICT_IMPROVEMENT ? TONE_BETTER : TONE_NEUTRAL;
+}
+
+Spelled spell_cost_in_cell(const ProfileComparison *profiles, double cost)
+{
+    bool is_bare = profiles->basis != BASIS_SHARE && str_is(profiles->metric.unit, UNIT_SAMPLES);
+    return is_bare ? spell_number(cost) : spell_on_basis(profiles, cost);
 }
 
 const char *change_word(Change change)

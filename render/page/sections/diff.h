@@ -1,48 +1,8 @@
-/* The parts of a page that show a Comparison, and what their tables share. Each says so when the
- * comparison lacks the evidence for it. */
+/* The pieces that the tables of a comparison share. */
 #pragma once
 
 #include "compare/compare.h"
 #include "page/page.h"
-
-/* verdict.c */
-
-Tone tone_of_verdict(Verdict verdict);
-
-/* Opens a paragraph with the verdict and its headline. */
-void describe_verdict_line(Doc *doc, Verdict verdict, Str headline, const char *role);
-void describe_headline(Doc *doc, const Comparison *comparison, const char *role);
-
-/* That, with the key figures, the reasons, and any waivers. */
-void describe_verdict(Page *page, const Comparison *comparison);
-
-/* The folder or file that each side came from. */
-void describe_sides(Page *page, const Comparison *comparison);
-
-/* On a page, the appendix with the noise and the reasons' codes. */
-void describe_judging(Page *page, const Comparison *comparison);
-
-/* change_figures.c */
-
-/* Latency, cost and queries, before and after. Nothing when the sides cannot be compared. */
-void describe_change_figures(Doc *doc, const Comparison *comparison);
-
-/* diff_flame.c */
-
-/* The differential flamegraph with its legend. `filtered` says whether the comparison was built
- * with the page's filter. */
-void describe_diff_flame(Page *page, const Comparison *comparison, bool filtered);
-
-/* Callers above and callees below, for one function of either side. */
-void describe_diff_sandwich(Page *page, const Comparison *comparison, uint32_t function);
-
-/* profile_diff.c */
-
-/* The changed functions, then the largest of the unconfirmed differences. */
-void describe_diff_functions(Page *page, const Comparison *comparison);
-void profile_diff_sections(Page *page, const Comparison *comparison);
-
-/* diff.c: the pieces of a table of changes. */
 
 /* The kinds of column. The argument is DocColumn.dispensable, from 0 to 3. */
 #define DIFF_NAMES(name)                                                    \
@@ -87,6 +47,10 @@ void diff_change_cell(Doc *doc, double before, double after);
 void diff_interval_cell(Doc *doc, Interval interval, Spelled low, Spelled high);
 
 Tone tone_of_change(Change change);
+Tone tone_of_verdict(Verdict verdict);
+
+/* As spell_on_basis, for a table that names samples once and not in every cell. */
+Spelled spell_cost_in_cell(const ProfileComparison *profiles, double cost);
 
 /* "grew", "unconfirmed", ... */
 const char *change_word(Change change);

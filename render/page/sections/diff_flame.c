@@ -1,6 +1,7 @@
-/* The differential flamegraph and sandwich on a page, and what the viewer needs to redraw them. */
-#include "draw/diff_flame.h"
+#include "page/sections/diff_flame.h"
+
 #include "block/fields.h"
+#include "draw/diff_flame.h"
 #include "page/graph_runs.h"
 #include "page/sections/diff.h"
 #include "page/sections/profile.h"
@@ -27,6 +28,7 @@ static void describe_to_viewer(Page *page, const Comparison *comparison, cJSON *
     field_put_text(diff, "metric", comparison_metric(comparison, BEFORE));
     field_put_number(diff, "before_scale", profiles->sides[BEFORE].scale);
     field_put_number(diff, "after_scale", profiles->sides[AFTER].scale);
+    cJSON_AddBoolToObject(diff, "gains_are_void", comparison->gains_are_void);
     field_put_text(diff, "basis", profiles->basis_text);
     field_put_text(diff, "unit",
                    profiles->basis == BASIS_SHARE ? STR("share") : profiles->metric.unit);

@@ -106,11 +106,10 @@ static bool add_row(Doc *doc, const Measurements *all, const Subject *subject)
 static bool describe_rows(Doc *doc, const Measurements *all, const char *heading,
                           const Subject *const *subjects, size_t count)
 {
-    DocColumn *columns = arena_new(&doc->arena, DocColumn, COUNT_OF(figures) + 1);
-    columns[0] = (DocColumn){.title = heading, .is_long = true};
+    DocColumn columns[1 + COUNT_OF(figures)] = {{.title = heading, .is_long = true}};
     for (size_t i = 0; i < COUNT_OF(figures); i++)
         columns[i + 1] = figures[i].column;
-    Node *table = doc_table(doc, "figures endpoints", columns, COUNT_OF(figures) + 1);
+    Node *table = doc_table(doc, "figures endpoints", columns, COUNT_OF(columns));
     bool any_thin = false;
     for (size_t i = 0; i < count; i++)
         any_thin |= add_row(doc, all, subjects[i]);

@@ -135,8 +135,11 @@ static void describe_relations(Doc *doc, const Grouping *const *groupings, size_
     for (size_t i = 0; i < count; i++)
         vec_each (related, &groupings[i]->relations)
             names_intern(&said, related->why);
-    for (uint32_t i = 0; i < said.texts.len && i < FOOTER_GROUPS; i++)
-        doc_add(doc, NODE_PARAGRAPH, "aside", "%.*s", STR_ARG(names_text(&said, i)));
+    for (uint32_t i = 0; i < said.texts.len; i++)
+        if (i < FOOTER_GROUPS || doc->medium == MEDIUM_HTML)
+            doc_add(doc, NODE_PARAGRAPH, "aside", "%.*s", STR_ARG(names_text(&said, i)));
+        else
+            doc_leave_out(doc, "how further files relate");
     names_free(&said);
 }
 

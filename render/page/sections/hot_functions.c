@@ -1,11 +1,11 @@
-/* The tables and sandwiches of page/sections/profile.h. */
+#include "page/sections/hot_functions.h"
+
 #include "base/number.h"
 #include "base/parallel.h"
 #include "base/utf8.h"
 #include "draw/flame.h"
 #include "measure/call_counts.h"
 #include "measure/hot.h"
-#include "page/sections/profile.h"
 #include "text/call_tree.h"
 #include "text/source.h"
 

@@ -5,8 +5,9 @@
 
 #include "base/number.h"
 #include "doc/headline.h"
+#include "page/sections/latency_charts.h"
 
-enum { MOST_COLUMNS = 16, THRESHOLDS_SHOWN = 20 };
+enum { MOST_COLUMNS = DOC_MOST_COLUMNS - 1, PERCENTILES_SHOWN = 12, THRESHOLDS_SHOWN = 20 };
 
 /* One column of a table whose rows are runs. */
 typedef struct {
@@ -144,22 +145,36 @@ static void describe_runs(Doc *doc, const Group *group, const FactColumns *colum
     doc_close(doc, table);
 }
 
+static bool is_usual(double percent)
+{
+    static const double usual[] = {50, 75, 90, 95, 99, 99.9, 99.99};
+    for (size_t i = 0; i < COUNT_OF(usual); i++)
+        if (percent == usual[i])
+            return true;
+    return false;
+}
+
+/* The first table has the percentiles from the median up, or of too many only the usual ones. */
 static void describe_percentiles(Doc *doc, const Group *group)
 {
     Numbers percents = {0};
-    FactColumns upper = {0};
-    FactColumns lower = {0};
+    FactColumns first = {0};
+    FactColumns rest = {0};
     group_percents(group, &percents);
-    bool has_lower = percents.len > 0 && percents.at[0] < 50;
-    add_column(has_lower ? &lower : &upper, group, LOAD_MEASURE(MEASURE_MIN), "Min");
+    size_t below = 0;
     vec_each (percent, &percents)
-        add_column(*percent < 50 ? &lower : &upper, group, LOAD_PERCENTILE(*percent), NULL);
-    add_column(&upper, group, LOAD_MEASURE(MEASURE_MAX), "Max");
-    add_column(&upper, group, LOAD_MEASURE(MEASURE_MEAN), "Mean");
-    if (upper.len == 0) {
+        below += *percent < 50;
+    bool are_many = percents.len - below > PERCENTILES_SHOWN;
+    add_column(below > 0 ? &rest : &first, group, LOAD_MEASURE(MEASURE_MIN), "Min");
+    vec_each (percent, &percents)
+        add_column(*percent < 50 || (are_many && !is_usual(*percent)) ? &rest : &first, group,
+                   LOAD_PERCENTILE(*percent), NULL);
+    add_column(&first, group, LOAD_MEASURE(MEASURE_MAX), "Max");
+    add_column(&first, group, LOAD_MEASURE(MEASURE_MEAN), "Mean");
+    if (first.len == 0) {
         doc_add(doc, NODE_PARAGRAPH, NULL, "There is no latency to show: no response was timed.");
     } else {
-        describe_runs(doc, group, &upper);
+        describe_runs(doc, group, &first);
         doc_add(doc, NODE_PARAGRAPH, "source", "%s%s",
                 percents.len ? "p95 is the time within which 95% of requests were answered. "
                                "Only the percentiles that were recorded are shown."
@@ -168,15 +183,15 @@ static void describe_percentiles(Doc *doc, const Group *group)
                                           "the median; a smaller change cannot be told from chance."
                                         : "");
     }
-    Node *more = lower.len > 0 ? doc_more(doc, "the percentiles below the median",
-                                          "Percentiles below the median")
-                               : NULL;
+    Node *more = rest.len > 0 ? doc_more(doc, "the other percentiles", "Other percentiles") : NULL;
     if (more) {
-        describe_runs(doc, group, &lower);
+        describe_runs(doc, group, &rest);
+        if (rest.len == MOST_COLUMNS)
+            doc_add(doc, NODE_PARAGRAPH, "source", "`inspect --json` lists any beyond these.");
         doc_close(doc, more);
     }
-    free_columns(&upper);
-    free_columns(&lower);
+    free_columns(&first);
+    free_columns(&rest);
     vec_free(&percents);
 }
 

@@ -1,9 +1,9 @@
-/* The charts of the latency section. */
+#include "page/sections/latency_charts.h"
+
 #include <math.h>
 
 #include "draw/chart.h"
 #include "measure/load.h"
-#include "page/sections/latency.h"
 
 /* One line of a chart. */
 typedef struct {

@@ -1,7 +1,7 @@
-/* The load results of two sides: their percentile curves on one chart, and their figures. */
+#include "page/sections/latency_diff.h"
+
 #include "draw/chart.h"
 #include "page/sections/diff.h"
-#include "page/sections/latency.h"
 
 static bool is_plotted(const LoadChange *change)
 {

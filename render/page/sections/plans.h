@@ -1,18 +1,13 @@
-/* Query plans: each as a flamegraph and a table of nodes, and two of them node by node. */
+/* Query plans: each as a flamegraph and a table of nodes. */
 #pragma once
 
-#include "compare/compare.h"
 #include "measure/plans.h"
 #include "page/page.h"
 
 void describe_plans(Page *page, const Group *group);
 void plans_section(Page *page, const Group *group, const View *view);
 
-/* plans_diff.c */
-void describe_diff_plans(Page *page, const Comparison *comparison);
-void plans_diff_section(Page *page, const Comparison *comparison);
-
-/* What those two files share. */
+/* What plans_diff.c uses too. */
 
 const PlanSummaries *plans_of(Doc *doc, const Group *group);
 

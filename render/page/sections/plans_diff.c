@@ -1,4 +1,5 @@
-/* The plans of two sides, node by node. Nodes of one name pair off in order, as subjects do. */
+#include "page/sections/plans_diff.h"
+
 #include <math.h>
 
 #include "base/number.h"

@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "draw/flame.h"
+#include "page/sections/hot_functions.h"
 #include "text/call_tree.h"
 
 /* The static graph's markup is kept in proportion to the profile: a small one makes a small page.

@@ -10,12 +10,6 @@
  * tree. `filtered` says whether the view was built with the page's filter. */
 void describe_flame(Page *page, const Group *group, const View *view, bool filtered);
 
-/* Hot functions by self and by total, with the unattributed remainder. */
-void describe_hot_functions(Page *page, const View *view);
-
-/* Callers above and callees below, for one function. */
-void describe_sandwich(Page *page, const View *view, uint32_t function);
-
 /* The flamegraph and the hot functions of `view`, and then of each profile of another kind. */
 void profile_sections(Page *page, const Group *group, const View *view);
 

@@ -1,10 +1,12 @@
-/* The functions of two sides' profiles. */
+#include "page/sections/profile_diff.h"
+
 #include "base/number.h"
 #include "base/sort.h"
 #include "base/utf8.h"
 #include "doc/sides.h"
 #include "measure/code_kinds.h"
 #include "page/sections/diff.h"
+#include "page/sections/diff_flame.h"
 
 /* Functions whose total changed although their self cost did not: mostly the callers of those
  * listed above them, so a few are enough. */
@@ -47,13 +49,6 @@ static void describe_totals(Doc *doc, const ProfileComparison *profiles)
     diff_table_end(doc, table, 0);
 }
 
-/* Samples are named once, by the basis, and not in every cell. */
-static Spelled spell_cost(const ProfileComparison *profiles, double cost)
-{
-    bool bare = profiles->basis != BASIS_SHARE && str_is(profiles->metric.unit, UNIT_SAMPLES);
-    return bare ? spell_number(cost) : spell_on_basis(profiles, cost);
-}
-
 /* A cost of each side, linked to the fact as it was recorded. */
 static void add_costs(Doc *doc, const ProfileComparison *profiles, const Str names[SIDE_COUNT],
                       const char *target, const CostChange *cost)
@@ -62,7 +57,7 @@ static void add_costs(Doc *doc, const ProfileComparison *profiles, const Str nam
     if (profiles->basis == BASIS_REQUEST)
         target = arena_printf(&doc->arena, "%s&per=request", target).ptr;
     each_side (side) {
-        Spelled text = spell_cost(profiles, side == BEFORE ? cost->before : cost->after);
+        Spelled text = spell_cost_in_cell(profiles, side == BEFORE ? cost->before : cost->after);
         Topic topic = {.title = names[side]};
         if (is_scaled)
             topic.remark = arena_printf(&doc->arena, "The comparison shows this as %s: %.*s.",
@@ -110,10 +105,10 @@ static void add_row(Doc *doc, const ProfileComparison *profiles, const FunctionC
     Str names[SIDE_COUNT] = {was == NO_ID ? name : function_name(stacks, was), name};
     add_costs(doc, profiles, names, "self", self);
     doc_add(doc, NODE_CELL, NULL, "%s",
-            spell_signed(difference, spell_cost(profiles, fabs(difference))).text);
+            spell_signed(difference, spell_cost_in_cell(profiles, fabs(difference))).text);
     diff_change_cell(doc, self->before, self->after);
-    diff_interval_cell(doc, self->interval, spell_cost(profiles, fabs(self->interval.low)),
-                       spell_cost(profiles, fabs(self->interval.high)));
+    diff_interval_cell(doc, self->interval, spell_cost_in_cell(profiles, fabs(self->interval.low)),
+                       spell_cost_in_cell(profiles, fabs(self->interval.high)));
     add_note(doc, profiles, change);
     add_costs(doc, profiles, names, "total", total);
     diff_change_cell(doc, total->before, total->after);

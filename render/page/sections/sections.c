@@ -1,16 +1,22 @@
 #include "page/sections/sections.h"
 
-#include "page/sections/diff.h"
+#include "page/sections/diff_flame.h"
 #include "page/sections/endpoints.h"
+#include "page/sections/hot_functions.h"
 #include "page/sections/latency.h"
+#include "page/sections/latency_diff.h"
 #include "page/sections/plans.h"
+#include "page/sections/plans_diff.h"
 #include "page/sections/profile.h"
+#include "page/sections/profile_diff.h"
 #include "page/sections/source_diff.h"
 #include "page/sections/statements.h"
+#include "page/sections/statements_diff.h"
 #include "page/sections/subjects.h"
 #include "page/sections/summary.h"
 #include "page/sections/tables.h"
 #include "page/sections/trend.h"
+#include "page/sections/verdict.h"
 #include "text/source.h"
 
 /* Each opens its own sections, and none when it lacks the evidence. Facts in braces are those of

@@ -7,6 +7,7 @@
 #include "base/utf8.h"
 #include "compare/line_changes.h"
 #include "doc/sides.h"
+#include "page/sections/diff.h"
 #include "text/source.h"
 
 #define SHOWN_FUNCTIONS 3
@@ -38,10 +39,7 @@ static double difference_of(const LineChange *line)
 
 static Spelled spell_cost(const ProfileComparison *profiles, double cost)
 {
-    bool is_bare = profiles->basis != BASIS_SHARE && str_is(profiles->metric.unit, UNIT_SAMPLES);
-    return cost == 0 ? (Spelled){""}
-           : is_bare ? spell_number(cost)
-                     : spell_on_basis(profiles, cost);
+    return cost == 0 ? (Spelled){""} : spell_cost_in_cell(profiles, cost);
 }
 
 static Rows rows_of(Doc *doc, const ProfileComparison *profiles, const LineChanges *changes)

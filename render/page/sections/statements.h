@@ -7,7 +7,3 @@
  * no statistics. */
 void describe_statements(Page *page, const Group *group);
 void statements_section(Page *page, const Group *group, const View *view);
-
-/* The statements that changed, then the largest of the unconfirmed differences. */
-void describe_diff_statements(Page *page, const Comparison *comparison);
-void statements_diff_section(Page *page, const Comparison *comparison);

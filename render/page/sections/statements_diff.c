@@ -1,6 +1,6 @@
-/* The statements of two sides. */
+#include "page/sections/statements_diff.h"
+
 #include "page/sections/diff.h"
-#include "page/sections/statements.h"
 
 /* No test judges a statement against its replacement, so only a wide gap in time gets a tone. */
 #define PAIR_RATIO 2

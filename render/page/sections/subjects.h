@@ -8,7 +8,7 @@
  * its values. */
 void subject_sections(Page *page, const Group *group, const View *view);
 
-/* A section for each kind whose subjects were compared. */
+/* A section for each kind whose subjects were compared; subjects_diff.c has it. */
 void subject_diff_sections(Page *page, const Comparison *comparison);
 
 /* "Benchmark" and `ending`, for the subject "benchmark". */

@@ -138,7 +138,7 @@ static void steps_section(Doc *doc, const Trend *trend)
     const Track *cpu = time_per_request(trend);
     const Track *tracks[] = {trend_whole(trend, "rate"), trend_whole(trend, "p50"), latency,
                              trend_whole(trend, "error-rate"), cpu};
-    const DocColumn fixed[] = {
+    const DocColumn columns[] = {
         DIFF_NAMES("Step"),
         DIFF_NUMBER("Offered", 0),
         DIFF_NUMBER("Achieved", 0),
@@ -149,10 +149,8 @@ static void steps_section(Doc *doc, const Trend *trend)
         DIFF_NUMBER("Waiting", 1),
         DIFF_FINDING,
     };
-    DocColumn *columns =
-        memcpy(arena_new(&doc->arena, DocColumn, COUNT_OF(fixed)), fixed, sizeof fixed);
     Node *section = doc_section(doc, "steps", NULL, "Steps");
-    Node *table = diff_table(doc, "The steps of the ramp", columns, COUNT_OF(fixed));
+    Node *table = diff_table(doc, "The steps of the ramp", columns, COUNT_OF(columns));
     for (size_t i = 0; i < trend->points.len; i++) {
         const TrendPoint *point = &trend->points.at[i];
         diff_row(doc, point->breach.len ? TONE_WORSE : TONE_NEUTRAL, point->breach.len > 0);

@@ -1,8 +1,8 @@
 #include "page/sections/trend_profiles.h"
-#include "page/appendices.h"
 
 #include "base/number.h"
-#include "page/sections/diff.h"
+#include "page/appendices.h"
+#include "page/sections/diff_flame.h"
 #include "page/sections/profile.h"
 
 /* The commits on each side of a differential flamegraph, and the points that get a flamegraph of

@@ -1,31 +1,25 @@
-/* The opening of a comparison: its verdict, the reasons, and what was compared. */
+#include "page/sections/verdict.h"
+
 #include "doc/sides.h"
 #include "page/appendices.h"
 #include "page/html.h"
+#include "page/sections/change_figures.h"
 #include "page/sections/diff.h"
 
 /* Columns of a statement in a sentence of Markdown. */
 #define LONGEST_STATEMENT 160
 
-Tone tone_of_verdict(Verdict verdict)
+Node *open_verdict(Doc *doc, Verdict verdict, Str headline)
 {
-    if (verdict == VERDICT_REGRESSION)
-        return TONE_WORSE;
-    return verdict == VERDICT_IMPROVEMENT ? TONE_BETTER : TONE_NEUTRAL;
-}
-
-void describe_verdict_line(Doc *doc, Verdict verdict, Str headline, const char *role)
-{
+    const char *tone = tone_class(tone_of_verdict(verdict));
+    Node *box = doc_open(doc, NODE_BOX, arena_printf(&doc->arena, "diff-summary %s", tone).ptr);
+    box->detail = STR("the verdict");
     bool is_undecided = tone_of_verdict(verdict) == TONE_NEUTRAL && verdict != VERDICT_NO_CHANGE;
-    doc_open(doc, NODE_PARAGRAPH, role);
+    doc_open(doc, NODE_PARAGRAPH, "diff-answer");
     doc_add(doc, NODE_VERDICT, NULL, "%s", verdict_name(verdict))->tone =
         is_undecided ? TONE_DOUBTFUL : tone_of_verdict(verdict);
     doc_say(doc, NULL, "%.*s", STR_ARG(headline));
-}
-
-void describe_headline(Doc *doc, const Comparison *comparison, const char *role)
-{
-    describe_verdict_line(doc, comparison->verdict, comparison->headline, role);
+    return box;
 }
 
 /* `label` may be NULL, and `code` empty. Empty text adds nothing. */
@@ -41,6 +35,14 @@ static void add_remark(Doc *doc, const char *label, Str text, Str code)
         doc_add(doc, NODE_REASON, NULL, "%.*s", STR_ARG(code));
 }
 
+static bool has_confirmed_total(const ProfileComparison *profiles)
+{
+    vec_each (function, &profiles->functions)
+        if (change_confirmed(function->total.change))
+            return true;
+    return false;
+}
+
 /* The confirmed change of the largest size among functions, and among statements. */
 static void add_largest_changes(Page *page, const Comparison *comparison)
 {
@@ -54,7 +56,7 @@ static void add_largest_changes(Page *page, const Comparison *comparison)
                  STR_ARG(function_name(&page->evidence->stacks, function->function)),
                  spell_on_basis(profiles, function->self.before).text,
                  spell_on_basis(profiles, function->self.after).text);
-    else if (comparison->from_load && profiles->tested)
+    else if (comparison->from_load && profiles->tested && !has_confirmed_total(profiles))
         doc_item(doc, NULL, "No function changed beyond the noise.");
     const StatementChange *statement = queries->statements.at;
     if (!statement || !change_confirmed(statement->change))
@@ -100,14 +102,8 @@ static Str code_to_show(const Doc *doc, Str code)
 void describe_verdict(Page *page, const Comparison *comparison)
 {
     Doc *doc = &page->doc;
-    const char *tone = tone_class(tone_of_verdict(comparison->verdict));
-    Node *box = doc_open(doc, NODE_BOX,
-                         arena_printf(&doc->arena, "diff-summary %s%s", tone,
-                                      comparison->gains_are_void ? " no-gains" : "")
-                             .ptr);
-    box->detail = STR("the verdict");
+    Node *box = open_verdict(doc, comparison->verdict, comparison->headline);
     bool is_page = doc->medium == MEDIUM_HTML;
-    describe_headline(doc, comparison, "diff-answer");
     if (is_page)
         describe_change_figures(doc, comparison);
     doc_open(doc, NODE_LIST, NULL)->is_bare = true;

@@ -1,6 +1,7 @@
 /* Citations, figures, waivers and errors in a write-up. */
 #include <math.h>
 
+#include "block/fields.h"
 #include "page/html.h"
 #include "page/notes_internal.h"
 #include "page/sections/sections.h"
@@ -37,29 +38,23 @@ static void describe_unmeasured(Out *out, const Claim *claim)
              title.len > 0 ? ": " : "", STR_ARG(title));
 }
 
-static void add_text(cJSON *json, const char *key, Str text, Arena *arena)
-{
-    cJSON_AddStringToObject(json, key, arena_copy(arena, text).ptr);
-}
-
 static void record_claim(Typesetter *setter, const Claim *claim, size_t note)
 {
     static const char *const units[DIMENSION_COUNT] = {
         "count",    "samples", "ms",    "bytes", "per-second", "bytes-per-second",
         "fraction", "points",  "ratio",
     };
-    const Part *link = &setter->audit->writeup.parts.at[claim->part];
-    Arena *arena = &setter->page->arena;
+    const Part *link = &setter->parts[claim->part];
     cJSON *json = cJSON_CreateObject();
     cJSON_AddNumberToObject(json, "line",
                             (double)writeup_line_at(&setter->audit->writeup, link->at));
     cJSON_AddNumberToObject(json, "note", (double)note);
     cJSON_AddStringToObject(json, "kind", claim_kind_name(claim->kind));
-    add_text(json, "target", link->text, arena);
-    add_text(json, "title", link->title, arena);
-    add_text(json, "text", claim->text, arena);
+    field_put_text(json, "target", link->text);
+    field_put_text(json, "title", link->title);
+    field_put_text(json, "text", claim->text);
     if (claim->fact && claim->fact->words.len > 0) {
-        add_text(json, "value", claim->fact->words, arena);
+        field_put_text(json, "value", claim->fact->words);
     } else if (claim->fact) {
         Dimension dimension =
             isfinite(claim->fact->as[claim->dimension]) ? claim->dimension : claim->fact->usual;

@@ -7,6 +7,7 @@
 typedef struct {
     Page *page;
     const Audit *audit;
+    const Part *parts; /* of its write-up */
     Ids by_part;       /* the problems, in order of their parts */
     size_t remarked;   /* how many of those have been shown under their blocks */
     size_t embedded;   /* bytes of images so far */
@@ -24,7 +25,11 @@ typedef struct {
 /* What follows a setting in Markdown: they are many, and the word would drown the text. */
 #define SETTING_MARK "†"
 
-/* Describes the write-up for Markdown, less the block numbered `left_out`. */
+/* A heading as its reader sees it, with empty citations filled in. */
+Str heading_text(const Audit *audit, size_t opening, Arena *arena);
+
+/* The write-up less the block numbered `left_out`: as HTML, and for Markdown. */
+void typeset_blocks(Typesetter *setter, size_t left_out);
 void describe_writeup(Typesetter *setter, size_t left_out);
 
 /* The words that follow a claim which is not plainly measured, such as "estimate"; returns how

@@ -10,7 +10,7 @@
 static void write_text(Typesetter *setter, size_t place)
 {
     Out *out = &setter->page->body;
-    const Part *part = &setter->audit->writeup.parts.at[place];
+    const Part *part = &setter->parts[place];
     const Problem *problem;
     size_t done = 0;
     for (size_t i = first_problem_from(setter, place);
@@ -49,7 +49,7 @@ static void write_link_tag(Typesetter *setter, const Part *link)
 
 static void write_link(Typesetter *setter, size_t place)
 {
-    const Part *link = &setter->audit->writeup.parts.at[place];
+    const Part *link = &setter->parts[place];
     const Claim *claim = audit_claim_at(setter->audit, link->closes ? link->match : place);
     if (!claim) {
         if (link_kind(link->text, link->kind == PART_IMAGE) == LINK_PLAIN)
@@ -66,7 +66,7 @@ static void write_link(Typesetter *setter, size_t place)
 /* False when there is nothing to show but the description. */
 static bool write_picture(Typesetter *setter, size_t place)
 {
-    const Part *image = &setter->audit->writeup.parts.at[place];
+    const Part *image = &setter->parts[place];
     const Cited *cited =
         cited_files_picture(setter->audit->cited_files, image->text, &setter->page->arena);
     const char *type = cited ? picture_type(buf_str(&cited->bytes)) : NULL;
@@ -89,7 +89,7 @@ static bool write_picture(Typesetter *setter, size_t place)
 /* Returns the last part that it has dealt with. An image from the web becomes a link to it. */
 static size_t write_image(Typesetter *setter, size_t place)
 {
-    const Part *image = &setter->audit->writeup.parts.at[place];
+    const Part *image = &setter->parts[place];
     LinkKind kind = link_kind(image->text, true);
     if (!image->closes &&
         (kind == LINK_CITATION || (kind == LINK_PICTURE && write_picture(setter, place))))
@@ -105,7 +105,7 @@ void typeset_spans(Typesetter *setter, size_t opening)
     static const char *const tags[] = {
         [PART_EMPHASIS] = "em", [PART_STRONG] = "strong", [PART_STRUCK] = "del"};
     Out *out = &setter->page->body;
-    const Part *parts = setter->audit->writeup.parts.at;
+    const Part *parts = setter->parts;
     for (size_t place = opening + 1; place < parts[opening].match; place++) {
         const Part *part = &parts[place];
         switch (part->kind) {

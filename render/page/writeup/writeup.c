@@ -2,16 +2,11 @@
 
 #include "base/number.h"
 #include "base/sort.h"
-#include "page/html.h"
-#include "page/sections/diff.h"
+#include "page/sections/change_figures.h"
 #include "page/sections/summary.h"
+#include "page/sections/verdict.h"
 #include "page/writeup/internal.h"
 #include "text/problems.h"
-
-static const Part *part_at(const Typesetter *setter, size_t place)
-{
-    return &setter->audit->writeup.parts.at[place];
-}
 
 /* The first heading, if it is of level one and only comments and evidence come before it. */
 static size_t title_place(const WriteUp *writeup)
@@ -23,25 +18,6 @@ static size_t title_place(const WriteUp *writeup)
     bool is_title = place < writeup->parts.len && writeup->parts.at[place].kind == PART_HEADING &&
                     writeup->parts.at[place].number == 1;
     return is_title ? place : SIZE_MAX;
-}
-
-/* A heading as its reader sees it, with empty citations filled in. */
-static Str heading_text(const Audit *audit, size_t opening, Arena *arena)
-{
-    Buf text = {0};
-    for (size_t place = opening + 1; place < audit->writeup.parts.at[opening].match; place++) {
-        const Part *part = &audit->writeup.parts.at[place];
-        const Claim *claim = audit_claim_at(audit, place);
-        if (claim && claim->filled)
-            buf_add(&text, claim->text);
-        else if (part->kind == PART_TEXT || part->kind == PART_CODE || part->kind == PART_TAG)
-            buf_add(&text, part->text);
-        else if (part->kind == PART_SOFT_BREAK)
-            buf_add_char(&text, ' ');
-    }
-    Str kept = arena_copy(arena, str_trim(buf_str(&text)));
-    vec_free(&text);
-    return kept;
 }
 
 Str writeup_title(const Audit *audit, Arena *arena)
@@ -74,10 +50,7 @@ void describe_writeup_verdict(Page *page, Audit *audit)
         return;
     const Comparison *comparison = chosen->fact->comparison;
     Doc *doc = &page->doc;
-    Str role = arena_printf(&doc->arena, "diff-summary writeup-verdict %s",
-                            tone_class(tone_of_verdict(comparison->verdict)));
-    Node *box = doc_open(doc, NODE_BOX, role.ptr);
-    describe_headline(doc, comparison, "diff-answer");
+    Node *box = open_verdict(doc, comparison->verdict, comparison->headline);
     doc_remark(doc, "quiet",
                arena_printf(&doc->arena, "runs in %.*s compared with %.*s", STR_ARG(chosen->path),
                             STR_ARG(chosen->target.vs)));
@@ -120,187 +93,6 @@ void describe_claim_counts(Page *page, const Audit *audit)
     doc_say(doc, NULL, ".");
 }
 
-/* The anchor that a code host gives a heading, so that links to it work in both places. */
-static Str slug_of(Typesetter *setter, Str text)
-{
-    Buf slug = {0};
-    for (size_t i = 0; i < text.len; i++) {
-        char c = text.ptr[i];
-        if (is_letter(c) || is_digit(c) || c == '_' || c == '-' || c == ' ' || (c & 0x80))
-            buf_add_char(&slug, (char)(c == ' ' ? '-' : to_lower(c)));
-    }
-    uint32_t id = names_intern(&setter->slugs, buf_str(&slug));
-    if (id == setter->slug_uses.len)
-        vec_push(&setter->slug_uses, 0);
-    else
-        buf_printf(&slug, "-%u", ++setter->slug_uses.at[id]);
-    Str kept = arena_copy(&setter->page->arena, buf_str(&slug));
-    vec_free(&slug);
-    return kept;
-}
-
-bool shows_text(const Typesetter *setter, size_t opening)
-{
-    for (size_t place = opening + 1; place < part_at(setter, opening)->match; place++) {
-        const Part *part = part_at(setter, place);
-        if (part->kind == PART_IMAGE && link_kind(part->text, true) == LINK_CITATION)
-            place = part->match;
-        else if (part->kind != PART_COMMENT && part->kind != PART_SOFT_BREAK &&
-                 (part->kind != PART_TEXT || str_trim(part->text).len > 0))
-            return true;
-    }
-    return false;
-}
-
-static void write_figures(Typesetter *setter, size_t opening)
-{
-    for (size_t place = opening + 1; place < part_at(setter, opening)->match; place++) {
-        const Claim *claim = audit_claim_at(setter->audit, place);
-        if (claim && claim->kind == CLAIM_FIGURE)
-            typeset_figure(setter, claim);
-    }
-}
-
-static void write_text_block(Typesetter *setter, size_t opening)
-{
-    Out *out = &setter->page->body;
-    const Part *block = part_at(setter, opening);
-    if (block->kind == PART_CELL) {
-        const char *tag = block->is_head ? "th" : "td";
-        out_html(out, "<%s class=\"%s\">", tag,
-                 block->align == 'r'   ? "right"
-                 : block->align == 'c' ? "centre"
-                                       : "left");
-        typeset_spans(setter, opening);
-        write_figures(setter, opening);
-        out_html(out, "</%s>", tag);
-        return;
-    }
-    if (block->kind == PART_HEADING) {
-        int level = MIN(MAX(block->number + setter->heading_shift, 2), 6);
-        Str slug = slug_of(setter, heading_text(setter->audit, opening, &setter->page->arena));
-        out_html(out, "<h%d id=\"" WRITEUP_ID "%.*s\">", level, STR_ARG(slug));
-        typeset_spans(setter, opening);
-        out_html(out, "</h%d>\n", level);
-    } else if (shows_text(setter, opening)) {
-        if (block->kind == PART_HTML_BLOCK || block->is_tight)
-            out_html(out, "<p class=\"%s\">", block->is_tight ? "tight" : "raw");
-        else
-            out_html(out, "<p>");
-        typeset_spans(setter, opening);
-        out_html(out, "</p>\n");
-    }
-    write_figures(setter, opening);
-    typeset_remarks(setter, block->match);
-}
-
-static void open_container(Out *out, const Part *part)
-{
-    if (part->kind == PART_QUOTE)
-        out_html(out, "<blockquote>");
-    else if (part->kind == PART_LIST && part->number < 0)
-        out_html(out, "<ul>");
-    else if (part->kind == PART_LIST)
-        out_html(out, "<ol start=\"%d\">", part->number);
-    else if (part->kind == PART_ITEM && part->is_task)
-        out_html(out, "<li class=\"task\"><input type=\"checkbox\" disabled aria-label=\"Done\"%s>",
-                 part->is_done ? " checked" : "");
-    else if (part->kind == PART_ITEM)
-        out_html(out, "<li>");
-    else if (part->kind == PART_TABLE)
-        out_html(out, "<div class=\"written-table\"><table>");
-    else if (part->kind == PART_ROW && part->is_head)
-        out_html(out, "<thead><tr>");
-    else if (part->kind == PART_ROW)
-        out_html(out, "<tr>");
-    else
-        out_html(out, "<div class=\"footnote\" id=\"" WRITEUP_ID "-%.*s\"><span>[%.*s]</span>",
-                 STR_ARG(part->text), STR_ARG(part->text));
-}
-
-static void close_container(Out *out, const Part *part)
-{
-    static const char *const tags[] = {
-        [PART_QUOTE] = "blockquote", [PART_LIST] = "ul", [PART_ITEM] = "li",
-        [PART_TABLE] = "table",      [PART_ROW] = "tr",  [PART_FOOTNOTE] = "div",
-    };
-    out_html(out, "</%s>", part->kind == PART_LIST && part->number >= 0 ? "ol" : tags[part->kind]);
-    if (part->kind == PART_TABLE || part->is_head)
-        out_html(out, "</%s>", part->is_head ? "thead" : "div");
-    out_html(out, "\n");
-}
-
-/* Writes the parts numbered `from` up to `to`. */
-static void write_parts(Typesetter *setter, size_t from, size_t to)
-{
-    Out *out = &setter->page->body;
-    for (size_t place = from; place < to; place++) {
-        const Part *part = part_at(setter, place);
-        if (part_holds_text(part->kind)) {
-            write_text_block(setter, place);
-            place = part->match;
-        } else if (part->kind == PART_CODE_BLOCK) {
-            out_html(out, "<pre class=\"%s\"><code>%.*s</code></pre>\n",
-                     is_evidence_block(part) ? "written-code evidence" : "written-code",
-                     STR_ARG(part->text));
-            typeset_remarks(setter, place + 1);
-        } else if (part->kind == PART_RULE) {
-            out_html(out, "<hr>\n");
-        } else {
-            (part->closes ? close_container : open_container)(out, part);
-            if (part->kind == PART_TABLE && part->closes)
-                typeset_remarks(setter, place);
-        }
-    }
-}
-
-/* A block's glosses float beside it, so they come first, yet are known only once it is written. */
-static void write_glossed(Typesetter *setter, size_t opening)
-{
-    const Part *part = part_at(setter, opening);
-    Out *out = &setter->page->body, earlier = *out;
-    *out = (Out){0};
-    setter->glosses.buf.len = 0;
-    setter->has_margin = part->kind == PART_PARAGRAPH || part->kind == PART_LIST;
-    write_parts(setter, opening, part->match + 1);
-    Out block = *out;
-    *out = earlier;
-    if (setter->glosses.buf.len > 0) {
-        out_html(out, "<div class=\"glosses\" aria-hidden=\"true\">");
-        out_trusted(out, buf_str(&setter->glosses.buf));
-        out_html(out, "</div>\n");
-    }
-    out_trusted(out, buf_str(&block.buf));
-    vec_free(&block.buf);
-}
-
-/* The write-up's first heading is the page's, with its claims. */
-static void write_title(Typesetter *setter, size_t opening)
-{
-    Page *page = setter->page;
-    Out body = page->body;
-    page->body = page->heading;
-    typeset_spans(setter, opening);
-    page->heading = page->body;
-    page->body = body;
-}
-
-static void write_blocks(Typesetter *setter, size_t left_out)
-{
-    Page *page = setter->page;
-    const WriteUp *writeup = &setter->audit->writeup;
-    page_flush(page);
-    if (left_out != SIZE_MAX)
-        write_title(setter, left_out);
-    out_html(&page->contents, "<a href=\"#writeup\">Write-up</a>\n");
-    out_html(&page->body, "<section id=\"writeup\" class=\"writeup\" aria-label=\"Write-up\">\n");
-    for (size_t place = 0; place < writeup->parts.len; place = writeup->parts.at[place].match + 1)
-        if (place != left_out)
-            write_glossed(setter, place);
-    typeset_remarks(setter, SIZE_MAX);
-    out_html(&page->body, "</section>\n");
-}
-
 static int by_part(const void *audit, uint32_t a, uint32_t b)
 {
     const Problem *problems = ((const Audit *)audit)->problems.at;
@@ -327,7 +119,8 @@ static Typesetter typesetter_of(Page *page, const Audit *audit)
 {
     Ids problems = {.at = order_by(audit->problems.len, by_part, audit),
                     .len = audit->problems.len};
-    return (Typesetter){.page = page, .audit = audit, .by_part = problems};
+    return (Typesetter){
+        .page = page, .audit = audit, .parts = audit->writeup.parts.at, .by_part = problems};
 }
 
 void number_writeup_notes(Page *page, const Audit *audit)
@@ -348,7 +141,7 @@ void writeup_section(Page *page, Audit *audit, Str title)
     setter.claims = cJSON_AddArrayToObject(summary, "claims");
     size_t first = title_place(&audit->writeup);
     for (size_t place = 0; place < audit->writeup.parts.len; place++) {
-        const Part *part = part_at(&setter, place);
+        const Part *part = &setter.parts[place];
         if (part->kind == PART_HEADING && part->number == 1 && !part->closes && place != first)
             setter.heading_shift = 1;
     }
@@ -358,7 +151,7 @@ void writeup_section(Page *page, Audit *audit, Str title)
     page->doc.facts = &audit->facts;
     size_t left_out = heading_to_leave_out(page, audit, title);
     if (page->doc.medium == MEDIUM_HTML)
-        write_blocks(&setter, left_out);
+        typeset_blocks(&setter, left_out);
     else
         describe_writeup(&setter, left_out);
     page->doc.facts = &page->facts;

@@ -229,7 +229,7 @@ test("under a verdict that rests on errors, nothing is painted as a gain", () =>
   };
   const broken = page(fixture("orders/broken"));
   assert.doesNotMatch(broken, /class="[^"]*better|rests on p95|detectable change in p95/);
-  assert.match(broken, /no-gains[^]*the costs that fell are no gain/);
+  assert.match(broken, /not judged[^]*the costs that fell are no gain/);
   const fixed = page(sample("orders/after"));
   assert.match(fixed, /was replaced by <code>[^<]*= ANY[^]*rests on p95/);
   assert.match(fixed, /class="better stressed".*>replaced<.*\n.*class="better.*>replacement</);

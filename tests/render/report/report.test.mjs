@@ -3,6 +3,7 @@ import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { file, fixture, folder, json, ok, refused, sample } from "../../support/cli.mjs";
+import { k6Points, k6Summary } from "../../support/histories.mjs";
 import { perfText } from "../../support/perf.mjs";
 
 const page = (...args) => ok(["report", ...args, "-o", "-"]);
@@ -117,4 +118,30 @@ test("Go's standard library is never taken for own code", () => {
     callers.filter((name) => !name.startsWith("main.")),
     [],
   );
+});
+
+test("a trend that leads a report leaves its files' caveats to the summary", () => {
+  const run = folder({
+    "k6.json": k6Points(30, (second) => ({ rate: 20, ms: second === 15 ? 900 : 10 })),
+    "cpu.folded": "main;work 900\nmain;torn",
+  });
+  const markdown = join(folder(), "report.md");
+  ok(["report", run, "-o", markdown]);
+  const [caveat] = json(["inspect", join(run, "cpu.folded")]).artifacts[0].caveats;
+  const text = readFileSync(markdown, "utf8");
+  assert.match(text, /stalled/);
+  assert.equal(text.split(caveat.code).length, 2, text);
+});
+
+test("of many percentiles the usual ones come first, and none is lost", () => {
+  const percents = Array.from({ length: 24 }, (_, i) => 76 + i);
+  const latency = Object.fromEntries(percents.map((percent) => [`p(${percent})`, percent]));
+  const summary = JSON.parse(k6Summary({ p95: 95 }));
+  Object.assign(summary.metrics.http_req_duration, latency);
+  const [first, rest] = page(file(JSON.stringify(summary)))
+    .match(/<thead>.*?<\/thead>/g)
+    .map(words);
+  assert.equal(first, "Run Min p50 p90 p95 p99 Max Mean");
+  const unusual = percents.filter((percent) => ![90, 95, 99].includes(percent));
+  assert.equal(rest, `Run p${unusual.join(" p")}`);
 });
