@@ -11,10 +11,20 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 /* Stands for "no row" wherever rows are numbered. */
 #define NO_ID UINT32_MAX
+
+/* How many slots hold `count` keys: a power of two, of which at most five eighths are taken. */
+size_t hash_table_size(size_t count);
+
+/* Whether a table of `mask` + 1 slots must grow to hold one key more than `count`. */
+static inline bool hash_table_is_full(uint32_t count, uint32_t mask)
+{
+    return count >= (mask + 1) / 8 * 5;
+}
 
 typedef struct {
     uint32_t hash;
@@ -59,6 +69,9 @@ static inline bool probe_next(Probe *probe, uint32_t *row)
 }
 
 void index_add(Index *index, uint64_t hash, uint32_t row);
+
+/* Makes room for `count` more rows at once, which is cheaper than growing by steps. */
+void index_reserve(Index *index, size_t count);
 
 /* Forgets every row but keeps the memory. */
 void index_clear(Index *index);

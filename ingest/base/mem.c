@@ -33,6 +33,15 @@ void *mem_resize(void *old, size_t count, size_t size)
     return items;
 }
 
+void *mem_alloc_written(size_t count, size_t size)
+{
+    enum { SMALLEST_PAGE = 4096 };
+    volatile char *bytes = mem_alloc(count, size);
+    for (size_t at = 0; at < count * size; at += SMALLEST_PAGE)
+        bytes[at] = 0;
+    return (void *)bytes;
+}
+
 void *vec_grow_(void *items, size_t *cap, size_t needed, size_t size)
 {
     size_t doubled = *cap < 8 ? 8 : *cap * 2;

@@ -15,6 +15,11 @@ _Noreturn void mem_exhausted(void);
 void *mem_alloc(size_t count, size_t size) __attribute__((returns_nonnull));
 #define mem_new(type, count) ((type *)mem_alloc((count), sizeof(type)))
 
+/* The same, for a large table of which nearly every page will be read before it is written. The
+ * system would map such a page twice, so each is written to at once. */
+void *mem_alloc_written(size_t count, size_t size) __attribute__((returns_nonnull));
+#define mem_new_written(type, count) ((type *)mem_alloc_written((count), sizeof(type)))
+
 /* Resizes `old`, which may be NULL; new items are not zeroed. */
 void *mem_resize(void *old, size_t count, size_t size) __attribute__((returns_nonnull));
 
@@ -42,6 +47,11 @@ void *vec_grow_(void *items, size_t *cap, size_t needed, size_t size)
     (vec_reserve(vec, 1), (vec)->at[(vec)->len] = (__VA_ARGS__), (void)(vec)->len++)
 
 #define vec_last(vec) (&(vec)->at[(vec)->len - 1])
+
+/* Gives back the room that is not in use. */
+#define vec_trim(vec)                                                  \
+    ((vec)->at = mem_resize((vec)->at, (vec)->len, sizeof *(vec)->at), \
+     (void)((vec)->cap = (vec)->len))
 
 #define vec_free(vec) (free((vec)->at), (vec)->at = NULL, (void)((vec)->len = (vec)->cap = 0))
 

@@ -7,10 +7,9 @@
 static void grow(Memo *memo)
 {
     Memo old = *memo;
-    if (old.mask >= UINT32_MAX / 2)
-        mem_exhausted();
-    memo->mask = old.slots ? old.mask * 2 + 1 : 15;
-    memo->slots = mem_new(MemoSlot, (size_t)memo->mask + 1);
+    size_t size = hash_table_size((size_t)old.count + 1);
+    memo->mask = (uint32_t)(size - 1);
+    memo->slots = mem_new_written(MemoSlot, size);
     for (uint32_t i = 0; old.slots && i <= old.mask; i++)
         if (old.slots[i].row_plus_one)
             *memo_slot_(memo, (Fingerprint){old.slots[i].low, old.slots[i].high}) = old.slots[i];
@@ -19,7 +18,7 @@ static void grow(Memo *memo)
 
 void memo_put(Memo *memo, Fingerprint key, uint32_t row)
 {
-    if (!memo->slots || memo->count > memo->mask / 8 * 5)
+    if (hash_table_is_full(memo->count, memo->mask))
         grow(memo);
     *memo_slot_(memo, key) = (MemoSlot){key.high, (uint32_t)key.low, row + 1};
     memo->count++;

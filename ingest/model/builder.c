@@ -110,13 +110,30 @@ uint32_t builder_frame(Builder *builder, FrameInfo frame)
                                 source == function.file ? NO_NAME : source, frame.line});
 }
 
+static Frame frame_at_line(const Stacks *stacks, uint32_t frame, uint32_t line)
+{
+    Frame moved = stacks->frames.at[frame];
+    moved.line = line;
+    return moved;
+}
+
 uint32_t builder_frame_at(Builder *builder, uint32_t frame, uint32_t line)
 {
     if (line == 0 || !check_size(builder))
         return frame;
-    Frame moved = builder->stacks.frames.at[frame];
-    moved.line = line;
-    return stacks_frame(&builder->stacks, moved);
+    return stacks_frame(&builder->stacks, frame_at_line(&builder->stacks, frame, line));
+}
+
+void builder_frames_at(Builder *builder, uint32_t *frames, const uint32_t *lines, size_t count)
+{
+    enum { AHEAD = 8 };
+    Stacks *stacks = &builder->stacks;
+    for (size_t i = 0; i < count && !builder->failed; i++) {
+        if (i + AHEAD < count)
+            stacks_prefetch_frame(stacks,
+                                  frame_at_line(stacks, frames[i + AHEAD], lines[i + AHEAD]));
+        frames[i] = builder_frame_at(builder, frames[i], lines[i]);
+    }
 }
 
 uint32_t builder_child(Builder *builder, uint32_t parent, uint32_t frame)
@@ -189,6 +206,12 @@ static uint64_t hash_row(Sample sample)
 {
     return hash_number(((uint64_t)sample.stack << 32 | sample.labels) ^
                        hash_number((uint64_t)sample.time));
+}
+
+void builder_expect(Builder *builder, uint32_t metric, size_t count)
+{
+    index_reserve(&builder->rows.at[metric], count);
+    vec_reserve(&builder->profile.metrics.at[metric].samples, count);
 }
 
 void builder_prefetch(const Builder *builder, uint32_t metric, Sample sample)
@@ -422,8 +445,7 @@ static void settle_metric(const Builder *builder, Metric *metric)
         if (!metric->info.counted)
             sample->count = 0;
     }
-    metric->samples.at = mem_resize(metric->samples.at, metric->samples.len, sizeof(Sample));
-    metric->samples.cap = metric->samples.len;
+    vec_trim(&metric->samples);
 }
 
 bool builder_finish(Builder *builder, Artifact *artifact, Error *err)

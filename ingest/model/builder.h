@@ -59,6 +59,9 @@ uint32_t builder_frame(Builder *builder, FrameInfo frame);
 /* The same frame at another line, for one hash. Line 0 changes nothing. */
 uint32_t builder_frame_at(Builder *builder, uint32_t frame, uint32_t line);
 
+/* Replaces each of `frames` likewise, which is quicker for many. */
+void builder_frames_at(Builder *builder, uint32_t *frames, const uint32_t *lines, size_t count);
+
 /* The stack that is `parent`, or TRIE_ROOT, calling `frame`. For formats that hold a tree. */
 uint32_t builder_child(Builder *builder, uint32_t parent, uint32_t frame);
 
@@ -78,6 +81,9 @@ uint32_t builder_label(Builder *builder, uint32_t labels, Str key, Str value);
  * TRIE_ROOT goes under "[no stack]". In a metric that the reader has marked `ordered`, the time
  * is a place from 0. False once the builder has failed. */
 bool builder_add(Builder *builder, uint32_t metric, Sample sample);
+
+/* Makes room for `count` more samples of a metric, for a reader that knows how many will come. */
+void builder_expect(Builder *builder, uint32_t metric, size_t count);
 
 /* Starts to fetch what builder_add will need for a sample that has no time. */
 void builder_prefetch(const Builder *builder, uint32_t metric, Sample sample);

@@ -60,9 +60,19 @@ uint32_t stacks_function(Stacks *stacks, Function function)
     return (uint32_t)stacks->functions.len - 1;
 }
 
+static uint64_t hash_frame(Frame frame)
+{
+    return hash_number(hash_number(pair(frame.function, frame.line)) + frame.source);
+}
+
+void stacks_prefetch_frame(const Stacks *stacks, Frame frame)
+{
+    index_prefetch(&stacks->frame_index, hash_frame(frame));
+}
+
 uint32_t stacks_frame(Stacks *stacks, Frame frame)
 {
-    uint64_t hash = hash_number(hash_number(pair(frame.function, frame.line)) + frame.source);
+    uint64_t hash = hash_frame(frame);
     Probe probe = index_probe(&stacks->frame_index, hash);
     for (uint32_t id; probe_next(&probe, &id);)
         if (memcmp(&stacks->frames.at[id], &frame, sizeof frame) == 0)

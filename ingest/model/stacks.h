@@ -72,6 +72,9 @@ uint32_t stacks_function(Stacks *stacks, Function function);
 uint32_t stacks_frame(Stacks *stacks, Frame frame);
 uint32_t stacks_label(Stacks *stacks, Label label);
 
+/* Starts to fetch what stacks_frame will need. */
+void stacks_prefetch_frame(const Stacks *stacks, Frame frame);
+
 /* The set `labels` with `label` added, in place of any label with the same key. */
 uint32_t stacks_with_label(Stacks *stacks, uint32_t labels, Label label);
 

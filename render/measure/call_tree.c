@@ -12,6 +12,12 @@ void call_tree_init(CallTree *tree)
     trie_init(&tree->trie);
 }
 
+void call_tree_reserve(CallTree *tree, size_t nodes)
+{
+    vec_reserve(&tree->trie.nodes, nodes);
+    vec_reserve(&tree->self, nodes);
+}
+
 static void cover_all_nodes(CallTree *tree)
 {
     size_t missing = tree->trie.nodes.len - tree->self.len;
@@ -66,9 +72,12 @@ void call_tree_finish(CallTree *tree, const Stacks *stacks)
 {
     size_t count = tree->trie.nodes.len;
     cover_all_nodes(tree);
+    index_free(&tree->trie.branches);
+    vec_trim(&tree->trie.nodes);
+    vec_trim(&tree->self);
     tree->total =
         memcpy(mem_resize(NULL, count, sizeof(Cost)), tree->self.at, count * sizeof(Cost));
-    tree->first_child = mem_new(uint32_t, count);
+    tree->first_child = mem_new_written(uint32_t, count);
     tree->next_sibling = mem_new(uint32_t, count);
     for (uint32_t node = (uint32_t)count - 1; node != TRIE_ROOT; node--) {
         uint32_t parent = call_tree_parent(tree, node);

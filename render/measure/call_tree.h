@@ -25,10 +25,13 @@ typedef struct {
 
 void call_tree_init(CallTree *tree);
 
+/* Spares the copying as the tree grows to `nodes`. Room that stays unused costs no memory. */
+void call_tree_reserve(CallTree *tree, size_t nodes);
+
 /* Adds to the self cost of a node, which trie_child(&tree->trie, ...) gave. */
 void call_tree_add(CallTree *tree, uint32_t node, Cost cost);
 
-/* Computes totals and orders children. */
+/* Computes totals and orders children. No node can be added after it. */
 void call_tree_finish(CallTree *tree, const Stacks *stacks);
 
 void call_tree_free(CallTree *tree);

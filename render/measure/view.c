@@ -148,9 +148,9 @@ static bool fill(View *view, Moments *moments, ViewOptions options, Error *err)
                        .moments = moments,
                        .traits = traits_of(stacks, view->marks),
                        .set_passes = filter_mark_label_sets(options.filter, stacks),
-                       .node_of_stack = mem_new(uint32_t, stacks->tree.nodes.len)};
+                       .node_of_stack = mem_new_written(uint32_t, stacks->tree.nodes.len)};
     if (options.root_of_labels)
-        filling.root_of_stack = mem_new(uint32_t, stacks->tree.nodes.len);
+        filling.root_of_stack = mem_new_written(uint32_t, stacks->tree.nodes.len);
     bool ok = pool_check_slices(view, options.filter, filling.set_passes, err);
     for (size_t i = 0; ok && i < view->artifacts.len; i++)
         ok = add_profile(&filling, view->artifacts.at[i], err);
@@ -205,7 +205,7 @@ bool view_build_timed(View *view, Moments *moments, const Stacks *stacks,
         options.filter = &nothing;
     *view = (View){.stacks = stacks,
                    .keeps_idle = options.filter->keep_idle,
-                   .frame_self = mem_new(Cost, stacks->frames.len),
+                   .frame_self = mem_new_written(Cost, stacks->frames.len),
                    .stack_count = stacks->tree.nodes.len,
                    .function_map = options.function_map};
     bool wants_lines = !options.tree_only && !options.without_lines;
@@ -213,6 +213,7 @@ bool view_build_timed(View *view, Moments *moments, const Stacks *stacks,
         if (stacks->frames.at[i].line)
             view->stack_self = mem_new(Cost, view->stack_count);
     call_tree_init(&view->tree);
+    call_tree_reserve(&view->tree, view->stack_count);
     filter_describe(options.filter, &view->filters);
     if (!pool_profiles(view, artifacts, options.filter->metric, err) ||
         !filter_mark_functions(options.filter, stacks, &view->marks, err) ||
