@@ -39,7 +39,7 @@ ELF_HARDENING := -pie -Wl,-z,relro,-z,now
 LINK_HARDENING ?= $(if $(findstring Linux,$(SYSTEM)),$(ELF_HARDENING))
 
 # pkg-config is asked when a recipe runs, since `make setup` may have installed the libraries by then.
-LIBRARIES := zlib libarchive libcjson libxml-2.0 libpcre2-8 libcmark-gfm nettle libxxhash
+LIBRARIES := zlib libisal libarchive libcjson libxml-2.0 libpcre2-8 libcmark-gfm nettle libxxhash
 ALL_CPPFLAGS = -D_XOPEN_SOURCE=700 -D_DARWIN_C_SOURCE -D_FILE_OFFSET_BITS=64 -Iingest -Irender \
 	$(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(LIBRARIES) 2>/dev/null)) $(CPPFLAGS)
 ALL_CFLAGS = -std=c11 -pthread $(WARNINGS) $(HARDENING) $(CFLAGS)

@@ -3,7 +3,7 @@
 #include "base/limits.h"
 #include "base/path.h"
 #include "block/fields.h"
-#include "decode/source.h"
+#include "decode/hasher.h"
 
 #define SECTION_INDEX "index"
 

@@ -3,18 +3,14 @@
 #include <archive.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <nettle/sha2.h>
-#include <nettle/version.h>
-#include <stdio.h>
 #include <unistd.h>
-#define ZLIB_CONST
-#include <zlib.h>
 
 #include "base/limits.h"
 #include "base/mem.h"
 #include "base/number.h"
 #include "decode/decompressor.h"
 #include "decode/files.h"
+#include "decode/gunzip.h"
 
 #define STORED_BLOCK KIB(64)
 
@@ -25,12 +21,11 @@ struct Source {
     int fd; /* -1 for memory */
     Str memory;
     SourceOptions options;
-    struct sha256_ctx sha;
+    Hasher *hasher; /* NULL unless hashing */
     uint64_t size;
     bool ended, cut;
     Packing packing;
-    bool between_members;
-    z_stream gzip;
+    Gunzip *gzip;
     struct archive *other; /* reads the other kinds of compression */
     const char *compression;
     Error *read_error; /* where a failure to read the stored bytes goes while `other` runs */
@@ -45,7 +40,7 @@ static Source *source_new(const char *path, int fd, SourceOptions options)
     source->path = path;
     source->fd = fd;
     source->options = options;
-    sha256_init(&source->sha);
+    source->hasher = options.hash ? hasher_new(options.has_spare_thread) : NULL;
     return source;
 }
 
@@ -90,8 +85,8 @@ static bool read_stored(Source *source, char *into, size_t room, size_t *got, Er
     }
     source->ended = *got == 0;
     source->size += *got;
-    if (source->options.hash)
-        sha256_update(&source->sha, *got, (const uint8_t *)into);
+    if (source->hasher)
+        hasher_add(source->hasher, (Str){into, *got});
     if (source->options.progress)
         atomic_fetch_add(source->options.progress, *got);
     return true;
@@ -133,37 +128,24 @@ static bool damaged(const Source *source, const char *cause, Error *err)
 /* Files joined with cat hold several members, and tape tools pad the last with zeros. */
 static bool read_gzip(Source *source, char *into, size_t room, size_t *got, Error *err)
 {
-    z_stream *gzip = &source->gzip;
-    uInt offered = (uInt)MIN(room, MIB(1024));
-    gzip->next_out = (Bytef *)into;
-    gzip->avail_out = offered;
-    while (gzip->avail_out == offered) {
+    while (*got == 0 && !source->cut) {
         if (!top_up(source, 2, err))
             return false;
-        if (source->between_members) {
+        if (gunzip_has_ended(source->gzip)) {
             if (source->waiting.len == 0)
                 break;
             if (str_take_while(&source->waiting, is_nul).len > 0)
                 continue;
             if (!at_gzip_mark(source))
                 return damaged(source, "other bytes follow the compressed data", err);
-            inflateReset(gzip);
+            gunzip_restart(source->gzip);
         }
-        gzip->next_in = (const Bytef *)source->waiting.ptr;
-        gzip->avail_in = (uInt)source->waiting.len;
-        int status = inflate(gzip, Z_NO_FLUSH);
-        source->waiting = str_from(source->waiting, source->waiting.len - gzip->avail_in);
-        source->between_members = status == Z_STREAM_END;
-        if (status == Z_BUF_ERROR) {
-            source->cut = true;
-            break;
-        }
-        if (status == Z_MEM_ERROR)
-            mem_exhausted();
-        if (status != Z_OK && status != Z_STREAM_END)
-            return damaged(source, gzip->msg ? gzip->msg : "cannot be inflated", err);
+        bool is_starved = source->waiting.len == 0;
+        const char *damage = gunzip_read(source->gzip, &source->waiting, into, room, got);
+        if (damage)
+            return damaged(source, damage, err);
+        source->cut = is_starved && *got == 0 && !gunzip_has_ended(source->gzip);
     }
-    *got = offered - gzip->avail_out;
     return true;
 }
 
@@ -220,8 +202,7 @@ static bool find_packing(Source *source, Error *err)
     if (at_gzip_mark(source)) {
         source->compression = "gzip";
         source->packing = PACKING_GZIP;
-        if (inflateInit2(&source->gzip, 16 + MAX_WBITS) != Z_OK)
-            mem_exhausted();
+        source->gzip = gunzip_new();
     }
     return true;
 }
@@ -258,26 +239,14 @@ bool source_is_cut(const Source *source)
     return source->cut;
 }
 
-static void spell_digest(struct sha256_ctx *sha, char text[SHA256_TEXT])
-{
-    uint8_t digest[SHA256_DIGEST_SIZE];
-#if NETTLE_VERSION_MAJOR >= 4
-    sha256_digest(sha, digest);
-#else
-    sha256_digest(sha, sizeof digest, digest);
-#endif
-    for (size_t i = 0; i < sizeof digest; i++)
-        snprintf(text + 2 * i, 3, "%02x", digest[i]);
-}
-
 bool source_finish(Source *source, uint64_t *size, char sha256[SHA256_TEXT], Error *err)
 {
     sha256[0] = '\0';
-    for (size_t got; source->options.hash && !source->ended;)
+    for (size_t got; source->hasher && !source->ended;)
         if (!read_stored(source, source->stored, STORED_BLOCK, &got, err))
             return false;
-    if (source->options.hash)
-        spell_digest(&source->sha, sha256);
+    if (source->hasher)
+        hasher_finish(source->hasher, sha256);
     *size = source->size;
     return true;
 }
@@ -286,18 +255,10 @@ void source_close(Source *source)
 {
     if (!source)
         return;
-    if (source->packing == PACKING_GZIP)
-        inflateEnd(&source->gzip);
+    hasher_free(source->hasher);
+    free(source->gzip);
     archive_read_free(source->other);
     if (source->fd >= 0)
         close(source->fd);
     free(source);
-}
-
-void sha256_of(Str bytes, char sha256[SHA256_TEXT])
-{
-    struct sha256_ctx sha;
-    sha256_init(&sha);
-    sha256_update(&sha, bytes.len, (const uint8_t *)(bytes.len ? bytes.ptr : ""));
-    spell_digest(&sha, sha256);
 }

@@ -5,15 +5,14 @@
 #include <stdatomic.h>
 
 #include "base/error.h"
-
-/* A SHA-256 in hexadecimal, with its NUL. */
-#define SHA256_TEXT 65
+#include "decode/hasher.h"
 
 typedef struct Source Source;
 
 typedef struct {
     bool hash;
     atomic_uint_fast64_t *progress; /* if set, counts stored bytes as they are read */
+    bool has_spare_thread;          /* which hashing may take */
 } SourceOptions;
 
 /* "-" is standard input, and a path may lead into an archive. `path` must outlive the Source. NULL
@@ -37,5 +36,3 @@ bool source_is_cut(const Source *source);
 bool source_finish(Source *source, uint64_t *size, char sha256[SHA256_TEXT], Error *err);
 
 void source_close(Source *source);
-
-void sha256_of(Str bytes, char sha256[SHA256_TEXT]);

@@ -179,7 +179,8 @@ bool read_in_blocks(Reading *reading, const BlockFormat *format)
     Shared shared = {.reading = reading, .format = format, .lock = PTHREAD_MUTEX_INITIALIZER};
     Worker first = {0};
     worker_init(&first, &shared, reading->builder);
-    work_until(&first, BLOCK_THREADS_AFTER);
+    if (!reading->options->is_large)
+        work_until(&first, BLOCK_THREADS_AFTER);
     size_t extra = shared.stopped ? 0 : MAX(reading->options->jobs, 1) - 1;
     uint64_t last_line = work_together(&first, extra);
 

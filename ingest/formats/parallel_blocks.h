@@ -5,7 +5,7 @@
 
 #include "formats/reader.h"
 
-/* Threads start only after this much, so small files never pay for them. */
+/* Threads start only for a file of this size, so small ones never pay for them. */
 #define BLOCK_THREADS_AFTER ((size_t)4 << 20)
 
 typedef struct {

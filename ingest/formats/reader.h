@@ -25,6 +25,7 @@ typedef enum {
 typedef struct {
     BuildOptions build;
     unsigned jobs; /* threads that one reader may use; 0 is 1 */
+    bool is_large; /* the file is known to be worth them from its start */
 } ReadOptions;
 
 typedef struct {

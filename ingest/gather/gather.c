@@ -38,6 +38,11 @@ typedef struct {
     Error error;
 } Result;
 
+static bool may_be_large(const Listed *file)
+{
+    return !file->is_sized || file->size > BLOCK_THREADS_AFTER;
+}
+
 static bool needs_hash(const Gathering *gathering, const Listed *file)
 {
     return gathering->options->hash ||
@@ -79,14 +84,18 @@ static void read_file(const Gathering *gathering, Result *result)
 {
     const Listed *file = result->file;
     Input in;
-    SourceOptions source = {needs_hash(gathering, file), gathering->options->progress};
+    ReadOptions read = gathering->read;
+    SourceOptions source = {needs_hash(gathering, file), gathering->options->progress,
+                            read.jobs > 1 && may_be_large(file)};
+    read.is_large = file->is_sized && may_be_large(file);
+    read.jobs -= source.hash && source.has_spare_thread;
     result->outcome = CAPTURE_FAILED;
     if (!input_open(&in, file->path.ptr, source, &result->error))
         return;
     do {
         vec_push(&result->captures, (Capture){0});
         result->outcome = capture_read(vec_last(&result->captures), &in, gathering->options->format,
-                                       &gathering->read, &result->error);
+                                       &read, &result->error);
     } while (result->outcome == CAPTURE_READ && in.at_next_result &&
              result->captures.len < LIMIT_RESULTS);
     if (result->outcome == CAPTURE_READ && !number_results(result, &in))
@@ -270,7 +279,7 @@ static bool plan(Gathering *gathering, const Texts *inputs)
             return false;
         uint32_t others = id_map_get(&gathering->files_of_size, file->size);
         id_map_put(&gathering->files_of_size, file->size, others == NO_ID ? 1 : 2);
-        large += !file->is_sized || file->size > BLOCK_THREADS_AFTER;
+        large += may_be_large(file);
     }
     gathering->read.jobs /= MAX(large, 1);
     return !options->library || take_source_maps(gathering);

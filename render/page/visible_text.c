@@ -2,7 +2,7 @@
 
 #include "base/limits.h"
 #include "block/attachments.h"
-#include "decode/source.h"
+#include "decode/hasher.h"
 
 #define SECTION_TEXTS "shown.text"
 #define SECTION_TAGS "shown.tags"
