@@ -181,6 +181,14 @@ bool input_rest(Input *in, size_t limit, const char *what, Str *rest, Error *err
     return true;
 }
 
+void input_release(Input *in)
+{
+    in->dropped += in->buffer.len;
+    in->at = 0;
+    vec_free(&in->buffer);
+    vec_reserve(&in->buffer, 1);
+}
+
 bool input_is_cut(const Input *in)
 {
     return source_is_cut(in->source);

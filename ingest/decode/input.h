@@ -76,6 +76,9 @@ void input_stop_before(Input *in, Str line);
 /* Takes everything that is left. Fails past `limit` bytes, naming the input as `what`. */
 bool input_rest(Input *in, size_t limit, const char *what, Str *rest, Error *err);
 
+/* Frees the text that input_rest gave. */
+void input_release(Input *in);
+
 /* The last line taken. */
 static inline Where input_where(const Input *in)
 {

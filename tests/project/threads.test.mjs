@@ -5,10 +5,11 @@ import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { file, fixture, folder, root, run, sample } from "../support/cli.mjs";
 import { perfSample } from "../support/perf.mjs";
+import { message, pprof } from "../support/profiles.mjs";
 
 const program = join(root, "build/tsan/flamecite");
 
-// One file is split among threads only after its first 4 MiB.
+// One file is split among threads only if it has over 4 MiB.
 const LARGE = 5 << 20;
 
 const FORMATS = `0x async-profiler-html autocannon bpf-stacks chrome-trace cpuprofile firefox
@@ -62,6 +63,20 @@ test("one large perf file gives the same report, with every sample", () => {
 test("one large compressed folded file gives the same stacks, with all their weight", () => {
   const { stdout } = sameForAnyJobs(["fold", file(gzipSync(foldedRecords.join("")))]);
   assert.equal(sumOfWeights(stdout), 3 * foldedRecords.length);
+});
+
+test("one large pprof file gives the same stacks, and the same first damage", () => {
+  const samples = Array.from({ length: 3000 }, (_, i) => [
+    stackOf(i),
+    [3],
+    [["route", `r${i % 5}`]],
+  ]);
+  const padding = (string) => [[13, string("x".repeat(1 << 20))]];
+  const { stdout } = sameForAnyJobs(["fold", file(pprof(["wait/count"], samples, padding))]);
+  assert.equal(sumOfWeights(stdout), 9000);
+  const damage = (string) => [[2, message([1, 1])], [5, message([1, 1])], ...padding(string)];
+  const { stderr } = sameForAnyJobs(["fold", file(pprof(["wait/count"], samples, damage))]);
+  assert.match(stderr, /two functions have the id 1/);
 });
 
 test("a profile of many functions gives the same picture, report and difference", () => {

@@ -1,10 +1,9 @@
 #include "formats/profile/pprof/file.h"
 
-bool pprof_fail(Pprof *file, Str place, const char *format, ...)
+bool pprof_fail_at(Pprof *file, uint32_t byte, const char *format, ...)
 {
     if (file->failed)
         return false;
-    uint64_t byte = place.ptr ? (uint64_t)(place.ptr - file->bytes.ptr) : 0;
     va_list args;
     va_start(args, format);
     error_vset(file->reading->err, where_byte(file->reading->in->path, byte), format, args);

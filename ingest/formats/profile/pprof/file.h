@@ -1,4 +1,4 @@
-/* A pprof profile while it is being read; for the pprof*.c files alone. Its tables may come in any
+/* A pprof profile while it is being read; for this folder alone. Its tables may come in any
  * order, so the file is held whole and each table is read in a pass of its own. */
 #pragma once
 
@@ -37,9 +37,16 @@ typedef struct {
     bool drops_frames;
 } Pprof;
 
-/* Fails at `place`, a part of the file, unless something has failed already. Gives false. */
-bool pprof_fail(Pprof *file, Str place, const char *format, ...)
+/* Where `place`, a part of the file, starts. */
+static inline uint32_t pprof_byte(const Pprof *file, Str place)
+{
+    return place.ptr ? (uint32_t)(place.ptr - file->bytes.ptr) : 0;
+}
+
+/* Fails at a byte or a part of the file, unless something has failed already. Gives false. */
+bool pprof_fail_at(Pprof *file, uint32_t byte, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
+#define pprof_fail(file, place, ...) pprof_fail_at((file), pprof_byte((file), (place)), __VA_ARGS__)
 
 /* Moves to the next field `number` in `fields`, which starts as {file->from[number]}. False at the
  * end, and once anything has failed. */

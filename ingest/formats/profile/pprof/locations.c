@@ -6,8 +6,7 @@
 #include "formats/annotations.h"
 
 typedef struct {
-    FrameInfo info;
-    bool is_dropped;
+    bool has_name, is_dropped;
     /* The last frame made of it, which spares tidying its name for each of its lines. */
     uint32_t frame, mapping;
 } PprofFunction;
@@ -16,6 +15,8 @@ typedef struct {
     Pprof *file;
     VEC(Str) mappings;
     VEC(PprofFunction) functions;
+    VEC(FrameInfo) infos; /* apart from the functions, so that those stay in the cache */
+    Ids lines;            /* of the file's frames, which get them at the end */
     IdTable mapping_rows, function_rows;
     Pattern *drop, *keep;
 } Tables;
@@ -115,7 +116,9 @@ static void read_function(Tables *tables, Str message)
     /* rbspy's name for the file of a function written in C. */
     if (str_is(info.file, "(unknown)"))
         info.file = STR("");
-    vec_push(&tables->functions, (PprofFunction){info, is_dropped, NO_ID, NO_ID});
+    bool has_name = info.name.len > 0 || info.file.len > 0;
+    vec_push(&tables->functions, (PprofFunction){has_name, is_dropped, NO_ID, NO_ID});
+    vec_push(&tables->infos, info);
 }
 
 static FrameInfo in_mapping(const Tables *tables, FrameInfo info, uint32_t mapping)
@@ -141,15 +144,22 @@ static uint32_t address_frame(const Tables *tables, uint64_t address, uint32_t m
     return frame;
 }
 
-static uint32_t function_frame(const Tables *tables, PprofFunction *function, uint32_t mapping,
-                               uint32_t line)
+static uint32_t function_frame(const Tables *tables, uint32_t row, uint32_t mapping)
 {
-    Builder *builder = tables->file->reading->builder;
+    PprofFunction *function = &tables->functions.at[row];
     if (function->frame == NO_ID || function->mapping != mapping) {
-        function->frame = builder_frame(builder, in_mapping(tables, function->info, mapping));
+        function->frame = builder_frame(tables->file->reading->builder,
+                                        in_mapping(tables, tables->infos.at[row], mapping));
         function->mapping = mapping;
     }
-    return builder_frame_at(builder, function->frame, line);
+    return function->frame;
+}
+
+static void add_frame(Tables *tables, PprofLocation *location, uint32_t frame, uint32_t line)
+{
+    vec_push(&tables->file->frames, frame);
+    vec_push(&tables->lines, line);
+    location->count++;
 }
 
 static void read_line(Tables *tables, Str message, uint64_t address, uint32_t mapping,
@@ -165,13 +175,12 @@ static void read_line(Tables *tables, Str message, uint64_t address, uint32_t ma
     if (file->frames.len == LIMIT_STACK_NODES)
         pprof_fail(file, message, "more lines than the limit of %s",
                    spell_count(LIMIT_STACK_NODES).text);
-    PprofFunction *function = row == NO_ID ? NULL : &tables->functions.at[row];
-    bool has_name = function && (function->info.name.len > 0 || function->info.file.len > 0);
-    vec_push(&file->frames, has_name ? function_frame(tables, function, mapping,
-                                                      line_number(fields[PPROF_LINE_NUMBER]))
-                                     : address_frame(tables, address, mapping));
-    location->count++;
-    if (function && function->is_dropped)
+    if (row != NO_ID && tables->functions.at[row].has_name)
+        add_frame(tables, location, function_frame(tables, row, mapping),
+                  line_number(fields[PPROF_LINE_NUMBER]));
+    else
+        add_frame(tables, location, address_frame(tables, address, mapping), 0);
+    if (row != NO_ID && tables->functions.at[row].is_dropped)
         location->dropped = location->count;
 }
 
@@ -187,10 +196,8 @@ static void read_location(Tables *tables, Str message)
     Proto lines = {message};
     for (ProtoField line; pprof_next(file, &lines, PPROF_LOCATION_LINE, &line);)
         read_line(tables, line.bytes, address, mapping, &location);
-    if (location.count == 0) {
-        vec_push(&file->frames, address_frame(tables, address, mapping));
-        location.count = 1;
-    }
+    if (location.count == 0)
+        add_frame(tables, &location, address_frame(tables, address, mapping), 0);
     file->drops_frames |= location.dropped > 0;
     vec_push(&file->locations, location);
 }
@@ -210,10 +217,13 @@ bool pprof_read_locations(Pprof *file)
     read_table(&tables, PPROF_MAPPING, read_mapping);
     read_table(&tables, PPROF_FUNCTION, read_function);
     read_table(&tables, PPROF_LOCATION, read_location);
+    builder_frames_at(file->reading->builder, file->frames.at, tables.lines.at, tables.lines.len);
     pattern_free(tables.drop);
     pattern_free(tables.keep);
     vec_free(&tables.mappings);
     vec_free(&tables.functions);
+    vec_free(&tables.infos);
+    vec_free(&tables.lines);
     id_table_free(&tables.mapping_rows);
     id_table_free(&tables.function_rows);
     return !file->failed;

@@ -1,14 +1,19 @@
 /* pprof's protocol buffer, from Go's runtime and the many profilers that write it. */
 #include "base/limits.h"
 #include "base/number.h"
+#include "base/parallel.h"
 #include "formats/profile/pprof/columns.h"
 #include "formats/profile/pprof/file.h"
+#include "formats/profile/pprof/labels.h"
 #include "formats/profile/pprof/locations.h"
 #include "formats/profile/pprof/samples.h"
 #include "formats/profile/pprof/settle.h"
 
 /* So many fields of the right types, one of them an empty string, do not occur by chance. */
 #define CONVINCING_FIELDS 16
+
+/* A smaller profile is not worth a second thread. */
+#define LEAST_SHARED MIB(1)
 
 static bool has_its_type(const ProtoField *field)
 {
@@ -77,12 +82,44 @@ static bool index_fields(Pprof *file)
     return true;
 }
 
+typedef struct {
+    Pprof *file;
+    Pprof unchanging; /* a copy, since memory near what another thread writes is slow to read */
+    PprofRecords *records;
+} Halves;
+
+static void read_halves(void *context, size_t from, size_t to)
+{
+    const Halves *halves = context;
+    if (from == 0)
+        pprof_read_locations(halves->file);
+    if (to < 2)
+        return;
+    PprofRecords records = {0};
+    pprof_records_read(&records, &halves->unchanging);
+    *halves->records = records;
+}
+
+static bool read_tables(Pprof *file, PprofRecords *records)
+{
+    bool is_shared = file->reading->options->jobs > 1 && file->bytes.len > LEAST_SHARED;
+    parallel_for(2, is_shared ? 1 : 2, read_halves, &(Halves){file, *file, records});
+    if (!file->failed && records->failed) {
+        *file->reading->err = records->error;
+        file->failed = true;
+    }
+    return !file->failed && pprof_read_labels(file, records);
+}
+
 static bool read_profile(Reading *reading)
 {
     Pprof file = {.reading = reading};
+    PprofRecords records = {0};
     bool ok = input_rest(reading->in, LIMIT_HELD, "a pprof profile", &file.bytes, reading->err) &&
-              index_fields(&file) && pprof_read_columns(&file) && pprof_read_locations(&file) &&
-              pprof_read_samples(&file);
+              index_fields(&file) && pprof_read_columns(&file) && read_tables(&file, &records);
+    input_release(reading->in);
+    ok = ok && pprof_add_samples(&file, &records);
+    pprof_records_free(&records);
     reading->builder->profile.duration_ns = MAX((int64_t)file.numbers[PPROF_DURATION], 0);
     reading->builder->profile.start_ms = MAX((int64_t)file.numbers[PPROF_TIME], 0) / 1000000;
     if (ok && !reading->builder->failed) {

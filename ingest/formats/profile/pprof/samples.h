@@ -1,7 +1,7 @@
-/* From pprof's samples to the builder's. */
+/* Adds pprof's samples to the builder, once their locations and labels are known. */
 #pragma once
 
-#include "formats/profile/pprof/file.h"
+#include "formats/profile/pprof/records.h"
 
-/* Needs the columns and the locations. */
-bool pprof_read_samples(Pprof *file);
+/* Needs none of the file's bytes. */
+bool pprof_add_samples(Pprof *file, const PprofRecords *records);

@@ -82,6 +82,17 @@ test("a location without lines is named by its address and its binary", () => {
   assert.deepEqual([row.name, row.file, row.self], ["0xbeef", "/lib/libz.so", 9]);
 });
 
+test("locations may have ids of any size, as callers too", () => {
+  const ids = [2 ** 31 - 1, 2 ** 31, 2 ** 32 - 1, 2 ** 32, 2 ** 50];
+  const more = () => [
+    [2, message(...ids.map((id) => [1, id]), [2, 1], [2, 9])],
+    ...ids.map((id, i) => [4, message([1, id], [3, i + 1])]),
+  ];
+  assert.deepEqual(folded(file(pprof(CPU, [], more)), "--exact-names"), {
+    "0x5;0x4;0x3;0x2;0x1": 9,
+  });
+});
+
 test("drop_frames removes a match and all below it, but spares the outermost frames", () => {
   const samples = [
     ["alloc;main;alloc(int);mmap", [1, 1]],
