@@ -303,6 +303,21 @@ void json_skip(Json *json)
     } while (closers->len > 0);
 }
 
+Str json_look_at_object(Json *json)
+{
+    enum { NEAR = 4096 };
+    json_look(json);
+    Str ahead = str_head((Str){json->at, (size_t)(json->end - json->at)}, NEAR);
+    size_t end = str_find_char(ahead, '}');
+    return str_head(ahead, end == STR_NOWHERE ? 0 : end + 1);
+}
+
+void json_pass(Json *json, Str written)
+{
+    json->at += written.len;
+    json->due = false;
+}
+
 Str json_text(Json *json)
 {
     switch (json_peek(json)) {

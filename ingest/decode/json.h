@@ -87,6 +87,18 @@ bool json_null(Json *json);
 /* Takes the next value, whatever it holds. */
 void json_skip(Json *json);
 
+/* For objects that repeat, and can be known by their text. Gives the next value as it is written,
+ * up to its first "}"; or nothing, if that is not near. The text may be only a part of the value.
+ */
+Str json_look_at_object(Json *json);
+
+/* Where reading has got to, in bytes. */
+uint64_t json_offset(const Json *json);
+
+/* Takes the next value unread. Its text, `written`, must be that of a whole value, on one
+ * line, that was read before. */
+void json_pass(Json *json, Str written);
+
 /* Fails there for a reason of the caller's, unless something has failed already. */
 void json_fail(Json *json, const char *format, ...) __attribute__((format(printf, 2, 3)));
 

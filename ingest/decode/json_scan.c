@@ -6,7 +6,7 @@
 /* Past this column, a byte offset finds the place better than a line number does. */
 #define LONG_LINE 4096
 
-static uint64_t offset_of(const Json *json)
+uint64_t json_offset(const Json *json)
 {
     return json->in->dropped + (uint64_t)(json->at - json->in->buffer.at);
 }
@@ -24,8 +24,8 @@ void json_sync(Json *json)
 /* Where reading has got to: a line, or a byte when the line is too long to be of help. */
 static Where json_where(const Json *json)
 {
-    if (offset_of(json) - json->line_start > LONG_LINE)
-        return where_byte(json->in->path, offset_of(json));
+    if (json_offset(json) - json->line_start > LONG_LINE)
+        return where_byte(json->in->path, json_offset(json));
     return where_line(json->in->path, json->in->line + 1);
 }
 
@@ -80,7 +80,7 @@ int json_look_past_space(Json *json)
             if (*at == '\n') {
                 json->at = at;
                 json->in->line++;
-                json->line_start = offset_of(json);
+                json->line_start = json_offset(json);
             } else if (!is_space(*at)) {
                 json->at = at;
                 return (unsigned char)*at;

@@ -77,6 +77,7 @@ bool v8_tree_build(V8Tree *tree, Reading *reading)
     if (!index_nodes(tree, reading) || !join_links(tree, reading))
         return false;
     tree->stacks = ids_unset(tree->nodes.len);
+    vec_reserve(&reading->builder->stacks.tree.nodes, tree->nodes.len);
     bool *built = mem_new(bool, tree->nodes.len), ok = true;
     Ids path = {0};
     for (uint32_t row = 0; ok && row < tree->nodes.len; row++)

@@ -13,6 +13,7 @@ typedef struct {
 /* A node whose closing brace has not come yet. */
 typedef struct {
     uint32_t node;
+    bool has_frame; /* from `callFrame`; else `call` gathers the members of the old layout */
     V8CallFrame call;
     int64_t parent_id;
 } V8OpenNode;
@@ -21,7 +22,7 @@ typedef struct {
 typedef struct {
     Json *json;
     Builder *builder;
-    Memo frames;
+    Memo frames, frame_of_text;
     VEC(V8OpenNode) open;
 } V8Reader;
 

@@ -38,6 +38,33 @@ static uint32_t frame_of(V8Reader *reader, V8CallFrame *call)
     return frame;
 }
 
+/* Most of a file is call frames that have come before, which one hash of their text tells. */
+static uint32_t read_call_frame(V8Reader *reader, V8CallFrame *call)
+{
+    Json *json = reader->json;
+    Str written = json_look_at_object(json);
+    Fingerprint key = fingerprint_of(written.ptr, written.len);
+    uint32_t frame = memo_get(&reader->frame_of_text, key);
+    if (frame != NO_ID) {
+        json_pass(json, written);
+        return frame;
+    }
+    uint64_t end = json_offset(json) + written.len, line = json->in->line;
+    json_object(json);
+    for (Str name; json_key(json, &name);)
+        read_call_member(json, name, call, 0);
+    frame = frame_of(reader, call);
+    if (frame != NO_ID && json_offset(json) == end && json->in->line == line && !json->failed)
+        memo_cache(&reader->frame_of_text, key, frame);
+    return frame;
+}
+
+static void clear_call(V8CallFrame *call)
+{
+    call->name.len = call->url.len = 0;
+    call->line = call->column = 0;
+}
+
 static void open_node(V8Reader *reader, V8Tree *tree, size_t depth)
 {
     if (depth == reader->open.len)
@@ -45,8 +72,8 @@ static void open_node(V8Reader *reader, V8Tree *tree, size_t depth)
     V8OpenNode *open = &reader->open.at[depth];
     open->node = (uint32_t)tree->nodes.len;
     open->parent_id = V8_NO_ID;
-    open->call.name.len = open->call.url.len = 0;
-    open->call.line = open->call.column = 0;
+    open->has_frame = false;
+    clear_call(&open->call);
     json_has_room(reader->json, tree->nodes.len, "nodes");
     vec_push(&tree->nodes, (V8Node){.id = V8_NO_ID, .parent = depth > 0 ? open[-1].node : NO_ID});
     json_object(reader->json);
@@ -60,7 +87,8 @@ static void add_link(Json *json, V8Tree *tree, V8Link link)
 
 static void close_node(V8Reader *reader, V8Tree *tree, V8OpenNode *open)
 {
-    tree->nodes.at[open->node].frame = frame_of(reader, &open->call);
+    if (!open->has_frame)
+        tree->nodes.at[open->node].frame = frame_of(reader, &open->call);
     if (open->parent_id != V8_NO_ID)
         add_link(reader->json, tree, (V8Link){open->parent_id, open->node, false});
 }
@@ -94,16 +122,18 @@ static void read_ticks(Json *json, V8Tree *tree, uint32_t node)
 }
 
 /* Reads on in a node. True when a nested node comes next; false at the node's end. */
-static bool read_members(Json *json, V8Tree *tree, V8OpenNode *open)
+static bool read_members(V8Reader *reader, V8Tree *tree, V8OpenNode *open)
 {
+    Json *json = reader->json;
     for (Str key; json_key(json, &key);) {
         if (json_null(json))
             continue;
         if (str_is(key, "id")) {
             tree->nodes.at[open->node].id = json_int(json);
         } else if (str_is(key, "callFrame")) {
-            for (json_object(json); json_key(json, &key);)
-                read_call_member(json, key, &open->call, 0);
+            clear_call(&open->call);
+            tree->nodes.at[open->node].frame = read_call_frame(reader, &open->call);
+            open->has_frame = true;
         } else if (str_is(key, "hitCount") || str_is(key, "selfSize")) {
             tree->nodes.at[open->node].weight = json_int(json);
             if (tree->nodes.at[open->node].weight < 0)
@@ -129,7 +159,7 @@ void v8_read_node(V8Reader *reader, V8Tree *tree)
     open_node(reader, tree, depth++);
     while (depth > 0) {
         V8OpenNode *open = &reader->open.at[depth - 1];
-        if (read_members(reader->json, tree, open)) {
+        if (read_members(reader, tree, open)) {
             open_node(reader, tree, depth++);
             continue;
         }
@@ -153,6 +183,7 @@ void v8_reader_free(V8Reader *reader)
     }
     vec_free(&reader->open);
     memo_free(&reader->frames);
+    memo_free(&reader->frame_of_text);
 }
 
 Str v8_unwrapped(Str head)

@@ -107,6 +107,19 @@ test("anonymous functions on one line are told apart by column", () => {
   );
 });
 
+test("a call frame that comes again is the same, and one that only starts alike is not", () => {
+  const names = ["f}a", "f}b", "g", "f}a", "f}b", "g"];
+  const nodes = [node(1, "(root)", [2]), ...names.map((name, i) => node(i + 2, name, [i + 3]))];
+  const deep = profile({ nodes, samples: [7], timeDeltas: [0] });
+  for (const indent of [0, 1])
+    assert.deepEqual(folded(file(JSON.stringify(deep, null, indent))), {
+      [names.join(";")]: 100_000,
+    });
+  const text = JSON.stringify(deep, null, 1).replace('"samples"', "?");
+  const line = text.slice(0, text.indexOf("?")).split("\n").length;
+  refused(["top", file(text)], new RegExp(`:${line}: expected a key`));
+});
+
 test("a sample of a missing node is counted as skipped, and its time goes to nobody", () => {
   const path = jsonFile(profile({ samples: [2, 99, 3] }));
   assert.deepEqual(folded(path), { main: 20_000, "main;work": 40_000 });
