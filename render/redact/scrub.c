@@ -1,40 +1,24 @@
 #include "redact/scrub.h"
 
+#include "base/words.h"
 #include "decode/sql_shape.h"
-#include "redact/secrets.h"
 
-static Alphabet alphabet_of(Str text)
-{
-    uint64_t low = 0, high = 0;
-    for (size_t i = 0; i < text.len; i++) {
-        uint64_t bit = (uint64_t)1 << (text.ptr[i] & 63);
-        low |= text.ptr[i] & 64 ? 0 : bit;
-        high |= text.ptr[i] & 64 ? bit : 0;
-    }
-    return (Alphabet){{low, high}};
-}
+/* Most names are only words and paths. Without one of these, no credential rule but the last can
+ * match. */
+#define COMMAND_HINTS " |=|@|%|\"|'|hooks"
 
-static ReadyRule make_ready(const SecretRule *rule)
+static ReadyRule make_ready(Scrubber *scrubber, const SecretRule *rule)
 {
-    ReadyRule ready = {.source = rule->pattern};
-    for (Str rest = str_of(rule->hints); rest.len > 0;) {
-        Str hint = str_take(&rest, '|');
-        vec_push(&ready.hints, (Hint){hint, alphabet_of(hint)});
-    }
-    return ready;
-}
-
-static void rule_free(ReadyRule *rule)
-{
-    vec_free(&rule->hints);
-    pattern_free(rule->pattern);
+    return (ReadyRule){.rule = rule, .hints = hints_add(&scrubber->hints, rule->hints)};
 }
 
 bool scrubber_init(Scrubber *scrubber, const Strs *patterns, Error *err)
 {
-    *scrubber = (Scrubber){.err = err, .home = make_ready(&home_rule)};
+    *scrubber = (Scrubber){.err = err};
+    scrubber->of_commands = hints_add(&scrubber->hints, COMMAND_HINTS);
+    scrubber->home = make_ready(scrubber, &home_rule);
     for (size_t i = 0; i < credential_rule_count; i++)
-        vec_push(&scrubber->credentials, make_ready(&credential_rules[i]));
+        vec_push(&scrubber->credentials, make_ready(scrubber, &credential_rules[i]));
     bool ok = true;
     for (size_t i = 0; ok && i < patterns->len; i++) {
         Pattern *pattern = pattern_compile(patterns->at[i], "--redact", err);
@@ -50,10 +34,11 @@ bool scrubber_init(Scrubber *scrubber, const Strs *patterns, Error *err)
 void scrubber_free(Scrubber *scrubber)
 {
     vec_each (rule, &scrubber->credentials)
-        rule_free(rule);
+        pattern_free(rule->pattern);
     vec_each (pattern, &scrubber->patterns)
         pattern_free(*pattern);
-    rule_free(&scrubber->home);
+    pattern_free(scrubber->home.pattern);
+    hints_free(&scrubber->hints);
     pattern_free(scrubber->secret_name);
     pattern_free(scrubber->comment);
     pattern_free(scrubber->secret_column);
@@ -151,41 +136,33 @@ static Str apply_pattern(Scrubber *scrubber, Pattern *pattern, Str text)
     return finish(scrubber, text, STR(""));
 }
 
-/* Most names are only words and paths, which no credential rule but the last can match. */
-static size_t first_rule_for(Str text)
+/* `has` is what hints_in gives for `text`. */
+static size_t first_rule_for(const Scrubber *scrubber, Str text, HintSet has)
 {
-    for (size_t i = 0; i < text.len; i++) {
-        char c = text.ptr[i];
-        if (c == ' ' || c == '=' || c == '@' || c == '%' || c == '"' || c == '\'')
-            return 0;
-    }
-    return str_has(text, "hooks") ? 0 : credential_rule_count - 1;
+    return has & scrubber->of_commands && words_within(COMMAND_HINTS, text)
+               ? 0
+               : credential_rule_count - 1;
 }
 
-/* Whether `text`, whose alphabet is `has`, holds a hint of the rule, which is then compiled. */
-static bool may_match(Scrubber *scrubber, ReadyRule *rule, Str text, Alphabet has)
+/* Whether `text` holds a hint of the rule, which is then compiled. */
+static bool may_match(Scrubber *scrubber, ReadyRule *ready, Str text, HintSet has)
 {
-    vec_each (hint, &rule->hints) {
-        const uint64_t *needs = hint->alphabet.bits;
-        if ((needs[0] & ~has.bits[0]) | (needs[1] & ~has.bits[1]) ||
-            str_find(text, hint->text) == STR_NOWHERE)
-            continue;
-        if (!rule->pattern)
-            rule->pattern = pattern_compile(str_of(rule->source), "redaction", scrubber->err);
-        scrubber->failed |= !rule->pattern;
-        return !scrubber->failed;
-    }
-    return false;
+    if (!(has & ready->hints) || !words_within(ready->rule->hints, text))
+        return false;
+    if (!ready->pattern)
+        ready->pattern = pattern_compile(str_of(ready->rule->pattern), "redaction", scrubber->err);
+    scrubber->failed |= !ready->pattern;
+    return !scrubber->failed;
 }
 
 static Str apply_credential_rules(Scrubber *scrubber, Str text)
 {
-    Alphabet has = alphabet_of(text);
-    for (size_t i = first_rule_for(text); i < credential_rule_count; i++) {
+    HintSet has = hints_in(&scrubber->hints, text);
+    for (size_t i = first_rule_for(scrubber, text, has); i < credential_rule_count; i++) {
         ReadyRule *rule = &scrubber->credentials.at[i];
         if (may_match(scrubber, rule, text, has)) {
             text = apply_rule(scrubber, rule->pattern, text, SECRET_CREDENTIAL);
-            has = alphabet_of(text);
+            has = hints_in(&scrubber->hints, text);
         }
     }
     return text;
@@ -195,7 +172,7 @@ static Str scrub_names(Scrubber *scrubber, Str text)
 {
     vec_each (pattern, &scrubber->patterns)
         text = apply_pattern(scrubber, *pattern, text);
-    if (may_match(scrubber, &scrubber->home, text, alphabet_of(text)))
+    if (may_match(scrubber, &scrubber->home, text, hints_in(&scrubber->hints, text)))
         text = apply_rule(scrubber, scrubber->home.pattern, text, SECRET_HOME);
     return scrubber->failed ? STR("") : text;
 }
@@ -251,15 +228,15 @@ Str scrub_credential(Scrubber *scrubber, Str text)
     return finish(scrubber, text, STR(""));
 }
 
-static bool matches(Scrubber *scrubber, ReadyRule *rule, Str text, Alphabet has)
+static bool matches(Scrubber *scrubber, ReadyRule *rule, Str text, HintSet has)
 {
     return may_match(scrubber, rule, text, has) && search(scrubber, rule->pattern, text, 0);
 }
 
 bool scrub_may_change(Scrubber *scrubber, Str text)
 {
-    Alphabet has = alphabet_of(text);
-    for (size_t i = first_rule_for(text); i < credential_rule_count; i++)
+    HintSet has = hints_in(&scrubber->hints, text);
+    for (size_t i = first_rule_for(scrubber, text, has); i < credential_rule_count; i++)
         if (matches(scrubber, &scrubber->credentials.at[i], text, has))
             return true;
     vec_each (pattern, &scrubber->patterns)

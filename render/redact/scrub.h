@@ -5,6 +5,8 @@
 #include "base/pattern.h"
 #include "decode/sql.h"
 #include "measure/filter.h"
+#include "redact/hints.h"
+#include "redact/secrets.h"
 
 typedef enum {
     SECRET_CREDENTIAL,
@@ -14,21 +16,10 @@ typedef enum {
     SECRET_KINDS,
 } SecretKind;
 
-/* Which ASCII characters a text holds, a bit each. Other bytes share those bits. */
+/* Few rules are ever needed, so `pattern` is compiled when a text first holds a hint. */
 typedef struct {
-    uint64_t bits[2];
-} Alphabet;
-
-typedef struct {
-    Str text;
-    Alphabet alphabet;
-} Hint;
-
-/* A SecretRule with its hints taken apart. Few rules are ever needed, so `pattern` is compiled when
- * a text first holds a hint. */
-typedef struct {
-    const char *source;
-    VEC(Hint) hints;
+    const SecretRule *rule;
+    HintSet hints;
     Pattern *pattern;
 } ReadyRule;
 
@@ -40,6 +31,8 @@ typedef struct {
 
     VEC(ReadyRule) credentials;
     ReadyRule home;
+    Hints hints;
+    HintSet of_commands; /* the bits of COMMAND_HINTS */
     VEC(Pattern *) patterns;
     Pattern *secret_name, *comment, *secret_column;
     Names homes, matches; /* the position of each gives its alias */

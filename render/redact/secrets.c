@@ -165,7 +165,7 @@ const char secret_column_pattern[] = "(?i)^" MARKS "(?:\\w{1,20}[ _-])?" SPOKEN_
 /* Only at the start of an absolute path, or below a usual mount: src/pages/home/ is no home. A
  * Windows name may hold spaces. Some tools also put the name in a folder of their own. */
 const SecretRule home_rule = {
-    "home|Users|:/|:\\|%3|hsperfdata_|_bazel_|pytest-of-",
+    "home|sers|SERS|:\\|%3|hsperfdata_|_bazel_|pytest-of-",
     "(?:(?<![\\w.@~+-])|(?<=\\.\\.|\\B-[a-zA-Z]))"
     "(?:/(?:var|usr|export|mnt|nfs|net|data|srv|host|cygdrive|[a-z]|System/Volumes/Data|"
     "proc/\\d++/root)){0,3}/(?:home\\d?|Users)/" USER_NAME NAME_PART "+(?<!\\.)"
