@@ -37,9 +37,21 @@ size_t str_find(Str text, Str needle)
     return STR_NOWHERE;
 }
 
+static bool word_has(const char *eight_bytes, char c)
+{
+    const uint64_t ones = 0x0101010101010101U;
+    uint64_t word;
+    memcpy(&word, eight_bytes, sizeof word);
+    word ^= ones * (unsigned char)c;
+    return (word - ones) & ~word & ones << 7;
+}
+
 size_t str_find_last_char(Str text, char c)
 {
-    for (size_t at = text.len; at-- > 0;)
+    size_t at = text.len;
+    while (at >= sizeof(uint64_t) && !word_has(text.ptr + at - sizeof(uint64_t), c))
+        at -= sizeof(uint64_t);
+    while (at-- > 0)
         if (text.ptr[at] == c)
             return at;
     return STR_NOWHERE;

@@ -7,25 +7,26 @@ static bool fits(Str word, Str text, bool at_start, bool at_end)
     if (at_start)
         return word.ptr[0] == text.ptr[0] && (!at_end || word.len == text.len) &&
                str_has_prefix(text, word);
-    return at_end ? str_equal(str_from(text, text.len - word.len), word)
+    return at_end ? word.ptr[0] == text.ptr[text.len - word.len] &&
+                        str_equal(str_from(text, text.len - word.len), word)
                   : str_find(text, word) != STR_NOWHERE;
 }
 
-/* Lists are long, so this looks only where the text's first character stands. */
+/* Lists are long, so this looks only at the words that start as the text does. */
 static bool any_starts(const char *words, Str text, bool is_whole)
 {
     if (text.len == 0 || text.ptr[0] == '\0')
         return false;
-    for (const char *at = words; (at = strchr(at, text.ptr[0])); at++) {
-        if (at > words && at[-1] != '|')
-            continue;
+    const char next[] = {'|', text.ptr[0], '\0'};
+    for (const char *word = words;; word++) {
         size_t len = 0;
-        while (at[len] && at[len] != '|' && len < text.len && at[len] == text.ptr[len])
+        while (word[len] && word[len] != '|' && len < text.len && word[len] == text.ptr[len])
             len++;
-        if (len > 0 && (!at[len] || at[len] == '|') && (!is_whole || len == text.len))
+        if (len > 0 && (!word[len] || word[len] == '|') && (!is_whole || len == text.len))
             return true;
+        if (!(word = strstr(word, next)))
+            return false;
     }
-    return false;
 }
 
 bool words_start(const char *words, Str text)

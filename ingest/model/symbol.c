@@ -135,9 +135,12 @@ static void add_without_generated_numbers(Buf *out, Str name)
         "#<Class",        "#<Module",       "jdk.proxy",           "jdk/proxy",
         "$$FastClass",
     };
+    /* Each stem has one of these, which are quicker to miss. */
+    bool may_have_stem = str_has(name, "$") || str_has(name, "#") || str_has(name, "Accessor") ||
+                         str_has(name, "GLIB") || str_has(name, "xy");
     while (name.len > 0) {
         size_t first = name.len;
-        for (size_t i = 0; i < COUNT_OF(stems); i++) {
+        for (size_t i = 0; may_have_stem && i < COUNT_OF(stems); i++) {
             Str stem = str_of(stems[i]);
             size_t at = str_find(str_head(name, first), stem);
             if (at != STR_NOWHERE)

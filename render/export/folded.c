@@ -1,29 +1,33 @@
 #include "export/folded.h"
 
 /* The function, with no file, whose name is `text` as it will be printed. */
-static uint32_t printed_function(Stacks *stacks, Str text, const char *suffix)
+static uint32_t printed_function(Stacks *stacks, Str text, const char *suffix, Out *scratch)
 {
-    Out clean = {0};
-    out_text(&clean, "%.*s%s", STR_ARG(text), str_ends(text, suffix) ? "" : suffix);
-    vec_each (c, &clean.buf)
-        if (*c == ';')
-            *c = ':';
-    uint32_t name = names_intern(&stacks->names, buf_str(&clean.buf));
-    vec_free(&clean.buf);
-    return stacks_function(stacks, (Function){.name = name});
+    Buf *clean = &scratch->buf;
+    clean->len = 0;
+    out_escaped(scratch, ESCAPE_TERMINAL, text);
+    if (!str_ends(text, suffix))
+        buf_add(clean, str_of(suffix));
+    for (size_t at = str_find_char(buf_str(clean), ';'); at < clean->len; at++)
+        if (clean->at[at] == ';')
+            clean->at[at] = ':';
+    return stacks_function(stacks,
+                           (Function){.name = names_intern(&stacks->names, buf_str(clean))});
 }
 
 static uint32_t *printed_functions(Stacks *stacks, FoldedStyle style)
 {
     size_t count = stacks->functions.len;
     uint32_t *map = ids_unset(count);
+    Out scratch = {0};
     for (uint32_t function = 0; function < count; function++) {
         uint32_t flags = stacks->functions.at[function].flags;
         const char *suffix = style.kernel && flags & FUNCTION_KERNEL ? "_[k]"
                              : style.jit && flags & FUNCTION_JIT     ? "_[j]"
                                                                      : "";
-        map[function] = printed_function(stacks, function_name(stacks, function), suffix);
+        map[function] = printed_function(stacks, function_name(stacks, function), suffix, &scratch);
     }
+    vec_free(&scratch.buf);
     return map;
 }
 
@@ -36,6 +40,7 @@ static uint32_t *thread_roots(Stacks *stacks, ThreadRoot root)
 {
     uint32_t *roots = ids_unset(stacks->label_sets.nodes.len);
     Buf text = {0};
+    Out scratch = {0};
     for (uint32_t set = 1; set < stacks->label_sets.nodes.len; set++) {
         Str name = stacks_label_value(stacks, set, STR(LABEL_THREAD));
         Str pid = stacks_label_value(stacks, set, STR(LABEL_PID));
@@ -48,8 +53,9 @@ static uint32_t *thread_roots(Stacks *stacks, ThreadRoot root)
             buf_printf(&text, "-%.*s", STR_ARG(or_unknown(pid)));
         if (root == ROOT_TID)
             buf_printf(&text, "/%.*s", STR_ARG(or_unknown(tid)));
-        roots[set] = printed_function(stacks, buf_str(&text), "");
+        roots[set] = printed_function(stacks, buf_str(&text), "", &scratch);
     }
+    vec_free(&scratch.buf);
     vec_free(&text);
     return roots;
 }

@@ -51,10 +51,8 @@ static uint32_t frame_of(BlockReader *reader, Str name, Fingerprint key)
     return frame;
 }
 
-/* Folded files are usually sorted, so a stack has most of its frames in common with the last. */
-static size_t keep_common_steps(FoldedState *state, Str text)
+static size_t keep_common_steps(FoldedState *state, Str text, size_t common)
 {
-    size_t common = str_common_prefix(buf_str(&state->text), text);
     while (state->steps.len > 0 && vec_last(&state->steps)->end >= common)
         state->steps.len--;
     state->text.len = common;
@@ -62,10 +60,11 @@ static size_t keep_common_steps(FoldedState *state, Str text)
     return state->steps.len;
 }
 
-static uint32_t take_apart(BlockReader *reader, Str text)
+/* The first `common` bytes of `text` are as in the last stack that was taken apart. */
+static uint32_t take_apart(BlockReader *reader, Str text, size_t common)
 {
     FoldedState *state = reader->state;
-    size_t kept = keep_common_steps(state, text);
+    size_t kept = keep_common_steps(state, text, common);
     size_t start = kept ? state->steps.at[kept - 1].end + 1 : 0;
     uint32_t stack = kept ? state->steps.at[kept - 1].stack : TRIE_ROOT;
     for (Str rest = str_from(text, start); rest.len > 0;) {
@@ -86,13 +85,17 @@ static uint32_t take_apart(BlockReader *reader, Str text)
     return stack;
 }
 
+/* Folded files are usually sorted. Then a stack is much like the last, and will not come again. */
 static uint32_t stack_of(BlockReader *reader, Str text)
 {
     FoldedState *state = reader->state;
+    size_t common = str_common_prefix(buf_str(&state->text), text);
+    if (common > text.len / 2)
+        return take_apart(reader, text, common);
     Fingerprint key = fingerprint_of(text.ptr, text.len);
     uint32_t stack = memo_get(&state->stack_of_text, key);
     if (stack == NO_ID) {
-        stack = take_apart(reader, text);
+        stack = take_apart(reader, text, common);
         memo_cache(&state->stack_of_text, key, stack);
     }
     return stack;

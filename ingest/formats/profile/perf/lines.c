@@ -164,18 +164,28 @@ bool perf_is_unindented_source(Str line)
            (str_has(line, ".") || !is_digit(line.ptr[line.len - 1]));
 }
 
+/* Where the parenthesis opens that `text` ends by closing, or STR_NOWHERE. */
+static size_t find_opening(Str text)
+{
+    size_t open = str_find_last_char(text, '(');
+    if (str_find_char(str_from(str_head(text, text.len - 1), open), ')') == STR_NOWHERE)
+        return open;
+    open = text.len;
+    for (size_t depth = 0; open-- > 0;) {
+        depth += text.ptr[open] == ')';
+        if (text.ptr[open] == '(' && --depth == 0)
+            break;
+    }
+    return open;
+}
+
 /* Modules and symbols both hold parentheses, so this matches them from the right. */
 static Str take_module(Str *text)
 {
     if (!str_ends(*text, ")"))
         return STR("");
-    size_t open = text->len;
-    for (size_t depth = 0; open-- > 0;) {
-        depth += text->ptr[open] == ')';
-        if (text->ptr[open] == '(' && --depth == 0)
-            break;
-    }
-    if (open == SIZE_MAX)
+    size_t open = find_opening(*text);
+    if (open == STR_NOWHERE)
         open = str_find_last(*text, STR(" (/")) + 1;
     else if (open > 0 && text->ptr[open - 1] != ' ')
         return STR("");
@@ -212,7 +222,8 @@ PerfFrame perf_parse_frame(Str line, Str source_line)
     frame.symbol = has_offset ? bare : line;
     if (frame.symbol.len == 0)
         frame.symbol = STR("[unknown]");
-    read_source(source_line, &frame);
+    if (source_line.len > 0)
+        read_source(source_line, &frame);
     return frame;
 }
 
@@ -229,13 +240,18 @@ Str perf_header_frame(const PerfHeader *header)
     return STR("");
 }
 
+bool perf_is_high_address(Str address)
+{
+    return address.len == ADDRESS_WIDTH && str_starts(address, "ffff");
+}
+
 static bool is_kernel(const PerfFrame *frame)
 {
     Str base = str_basename(frame->module);
     return str_starts(base, "[kernel") || str_starts(base, "[guest.kernel") ||
            str_starts(base, "vmlinux") || str_ends(base, ".ko") || str_has(base, ".ko.") ||
-           (frame->address.len == ADDRESS_WIDTH && str_starts(frame->address, "ffff") &&
-            !str_is(frame->module, "[unknown]") && !str_is(frame->module, "[vsyscall]"));
+           (perf_is_high_address(frame->address) && !str_is(frame->module, "[unknown]") &&
+            !str_is(frame->module, "[vsyscall]"));
 }
 
 FrameInfo perf_frame_info(const PerfFrame *frame)

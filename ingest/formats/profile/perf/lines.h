@@ -43,4 +43,7 @@ PerfFrame perf_parse_frame(Str line, Str source_line);
 /* The frame that ends the header of a sample recorded without -g; empty if there is none. */
 Str perf_header_frame(const PerfHeader *header);
 
+/* Whether an address is where the kernel lives. That is all that it tells of a frame. */
+bool perf_is_high_address(Str address);
+
 FrameInfo perf_frame_info(const PerfFrame *frame);

@@ -43,13 +43,13 @@ static uint32_t intern_frame(PerfStacks *known, Builder *builder, PerfFrame fram
 {
     if (frame.inlined && frame.module.len == 0)
         frame.module = module_of_inlined(frame.address, callers);
-    FrameInfo info = perf_frame_info(&frame);
-    Fingerprint key = fingerprint_of(info.name.ptr, info.name.len);
-    key.low += hash_str(info.file);
-    key.high += hash_number(hash_str(info.source) + ((uint64_t)info.line << 32 | info.flags));
+    Fingerprint key = fingerprint_of(frame.symbol.ptr, frame.symbol.len);
+    key.low += hash_str(frame.module);
+    key.high += hash_number((frame.line ? hash_str(frame.source) : 0) +
+                            ((uint64_t)frame.line << 1 | perf_is_high_address(frame.address)));
     uint32_t id = memo_get(&known->frame_of_symbol, key);
     if (id == NO_ID) {
-        id = builder_frame(builder, info);
+        id = builder_frame(builder, perf_frame_info(&frame));
         memo_cache(&known->frame_of_symbol, key, id);
     }
     return id;
