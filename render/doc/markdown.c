@@ -271,12 +271,16 @@ static void write_section_heading(Out *out, const Node *section)
     vec_free(&title);
 }
 
+/* A browser ends a comment at "--!>", as well as at "-->". */
 static void write_comment(Out *out, Str text)
 {
     out_text(out, "<!-- ");
-    for (size_t end; (end = str_find(text, STR("-->"))) != STR_NOWHERE;
-         text = str_from(text, end + 2))
-        out_text(out, "%.*s-- ", STR_ARG(str_head(text, end)));
+    for (size_t end; (end = str_find_char(text, '>')) != STR_NOWHERE;
+         text = str_from(text, end + 1)) {
+        Str before = str_head(text, end);
+        bool would_end = str_ends(before, "--") || str_ends(before, "--!");
+        out_text(out, "%.*s%s>", STR_ARG(before), would_end ? " " : "");
+    }
     out_text(out, "%.*s -->", STR_ARG(text));
 }
 

@@ -23,6 +23,7 @@ typedef struct {
     Str words;                  /* the value, when it is not a number: a verdict, a stated value */
     bool is_change;             /* from a baseline; its values have signs */
     bool is_unconfirmed;        /* a change that the runs cannot tell from noise */
+    bool is_total;              /* an amount that adds up over a run, and so grows with it */
     bool is_self;               /* about the cost of a function's own code */
     bool is_stated;             /* said by the user, not measured */
     bool is_adjusted;           /* a latency that includes autocannon's synthetic samples */

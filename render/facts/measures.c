@@ -50,6 +50,7 @@ static void fill(const Inquiry *inquiry, Asked asked, const Series *series)
     fact->subject = asked.subject->name;
     fact->usual = measure_dimension(measure);
     fact->as[fact->usual] = measure_in_dimension(measure, series->median);
+    fact->is_total = measure->is_total;
     fact->is_adjusted = series->adjusted;
     fact->more_is_better = measure->better == MORE_IS_BETTER;
     vec_each (value, &series->values)

@@ -2,6 +2,8 @@
 #include <math.h>
 
 #include "facts/internal.h"
+#include "measure/endpoints.h"
+#include "measure/plans.h"
 
 /* Subjects in one sum. */
 #define MOST_PARTS 16
@@ -13,17 +15,31 @@ static bool adds_up(const Fact *part)
            str_is(name, "requests") || str_is(name, "errors") || str_ends(name, "-share");
 }
 
+/* Why the part may hold some of another's value; or NULL. */
+static const char *overlap_of(const Inquiry *inquiry, const Fact *part)
+{
+    if (part->kind == &plan_node_kind && strcmp(part->measure.name, "self") != 0)
+        return "a node's time includes the nodes below it, so add their #self";
+    if (part->kind == &endpoint_kind)
+        vec_each (subject,
+                  &facts_measurements(inquiry->facts, inquiry->group, part->kind)->subjects)
+            if (str_equal(subject->name, part->subject) && endpoint_runs(subject)->is_slice)
+                return "a slice shares its requests with endpoints and with other slices";
+    return NULL;
+}
+
 /* A stack that holds two of the functions counts once, so the totals are scaled to their union. */
 static void count_stacks_once(Fact *sum, const Ids *functions)
 {
     const View *view = sum->view;
-    Cost apart = {0}, rest = unattributed(view, functions);
+    Cost rest = unattributed(view, functions);
+    double weights = 0, counts = 0;
     vec_each (function, functions) {
-        apart.weight += view->functions[*function].total.weight;
-        apart.count += view->functions[*function].total.count;
+        weights += (double)view->functions[*function].total.weight;
+        counts += (double)view->functions[*function].total.count;
     }
-    double kept = (double)(view->whole.weight - rest.weight) / (double)apart.weight;
-    double samples = (double)(view->whole.count - rest.count) / (double)apart.count;
+    double kept = (double)(view->whole.weight - rest.weight) / weights;
+    double samples = (double)(view->whole.count - rest.count) / counts;
     for (size_t i = 0; i < DIMENSION_COUNT; i++)
         sum->as[i] *= i == AS_SAMPLES && view->metric.counted ? samples : kept;
 }
@@ -40,6 +56,9 @@ static bool add_part(const Inquiry *inquiry, const Fact *part, Ids *functions, N
         return refuse(inquiry,
                       "&plus= adds costs or counts of subjects of one kind, and %.*s is none",
                       STR_ARG(part->what));
+    const char *overlap = overlap_of(inquiry, part);
+    if (overlap)
+        return refuse(inquiry, "&plus= could count twice: %s", overlap);
     if (names_find(subjects, part->subject) != NO_ID)
         return refuse(inquiry, "&plus= names \"%.*s\" twice", STR_BRIEF(part->subject));
     names_intern(subjects, part->subject);

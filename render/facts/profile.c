@@ -262,6 +262,7 @@ static bool measure(const Inquiry *inquiry, const View *view)
     Fact *fact = inquiry->fact;
     TargetKind kind = inquiry->target->kind;
     Cost cost = cost_of(inquiry, view);
+    fact->is_total = !str_is_caseless(inquiry->target->per, "request");
     if (str_is_caseless(inquiry->target->per, "run"))
         return divide_by_runs(inquiry, view, cost);
     if (inquiry->target->per.len > 0)

@@ -165,14 +165,14 @@ Written written_read(const Fact *fact, Str text, Surroundings around)
     return written;
 }
 
-bool written_for_each(Str text, Str following)
+bool calls_a_total_each(const Fact *fact, Dimension dimension, Str text, Surroundings around)
 {
     Quantity quantity;
-    if (!quantity_find(text, 0, &quantity))
+    if (!fact->is_total || dimension == AS_SHARE || !quantity_find(text, 0, &quantity))
         return false;
     Buf joined = {0};
     buf_add(&joined, str_from(text, quantity.digits_to));
-    buf_add(&joined, following);
+    buf_add(&joined, around.following);
     Str rest = buf_str(&joined);
     multiplier_take(&rest);
     unit_take(&rest);

@@ -40,5 +40,6 @@ typedef struct {
 /* The fact tells which way "faster" is, and which of the units around the text can serve. */
 Written written_read(const Fact *fact, Str text, Surroundings around);
 
-/* Whether the number in `text` is said to be for each request or call, there or just after it. */
-bool written_for_each(Str text, Str following);
+/* Whether `text`, or what follows it, says that a total is for each request or call. `dimension` is
+ * how the text states the fact. */
+bool calls_a_total_each(const Fact *fact, Dimension dimension, Str text, Surroundings around);

@@ -84,28 +84,3 @@ bool reading_may_be_unmeasured(const SentenceReading *reading)
     return !reading_states_a_result(reading) ||
            (reading->intent != WORD_GUESS && !reading->intent_word->means.is_weak);
 }
-
-/* "In 2024", but not "in 2000 requests". */
-static bool opens_a_year(const Paragraph *paragraph, const Word *word)
-{
-    const Word *end = paragraph->words + paragraph->count;
-    if (!paragraph_holds(paragraph, word) || end - word < 2 || !str_is_caseless(word->text, "in"))
-        return false;
-    Str year = word[1].text;
-    return year.len == 4 && str_starts(year, "20") && str_all(year, is_digit) &&
-           (end - word == 2 || word[2].means.role >= WORD_FILLER);
-}
-
-Str reading_elsewhere(const SentenceReading *reading)
-{
-    vec_each (hint, &reading->hints) {
-        const Word *word = hint->word;
-        if (hint->tie < TIE_CLAUSE)
-            continue;
-        if (word->means.senses & ELSEWHERE)
-            return word->text;
-        if (opens_a_year(reading->paragraph, word))
-            return word[1].text;
-    }
-    return STR("");
-}

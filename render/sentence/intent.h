@@ -14,6 +14,3 @@ bool reading_has_a_verb(const SentenceReading *reading);
 
 /* Whether the words make a goal, a setting or a guess of the number, even if a fact equals it. */
 bool reading_may_be_unmeasured(const SentenceReading *reading);
-
-/* The words that put the number at another time or on another system, as "last year"; or empty. */
-Str reading_elsewhere(const SentenceReading *reading);

@@ -416,6 +416,19 @@ bool reading_names_the_change(const SentenceReading *reading)
     return names;
 }
 
+bool reading_names_side(const SentenceReading *reading, WordRole side)
+{
+    const Paragraph *paragraph = reading->paragraph;
+    const Word *number = reading->number;
+    Reach reach = {.first = paragraph->words, .end = paragraph->words + paragraph->count};
+    for (ptrdiff_t step = -1; step <= 1; step += 2)
+        for (ptrdiff_t i = step; i * step < REACH && role_at(&reach, number, i) != WORD_STOP;
+             i += step)
+            if (number[i].means.role == side && !number[i].means.is_weak)
+                return true;
+    return false;
+}
+
 bool reading_names_a_statistic(const SentenceReading *reading)
 {
     vec_each (hint, &reading->hints)

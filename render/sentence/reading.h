@@ -62,6 +62,9 @@ void reading_surround(const SentenceReading *reading, Surroundings *around);
 /* Whether the sentence speaks of the fix, or of the time after it. */
 bool reading_names_the_change(const SentenceReading *reading);
 
+/* Whether the sentence plainly names that side, even as the other end of a change. */
+bool reading_names_side(const SentenceReading *reading, WordRole side);
+
 /* Whether a percentile, a mean or the like is attached to the number. */
 bool reading_names_a_statistic(const SentenceReading *reading);
 

@@ -102,9 +102,8 @@ static const Entry entries[] = {
     {"percentile,percentiles,pct", WEAK_MEASURE(OF_LATENCY)},
 
     /* What narrows it. */
-    {"per request,a request,each request,for each request,every request,per req,per response,per "
-     "page,"
-     "per http request,per page load,per iteration",
+    {"per request,a request,each request,for each request,every request,per req,per response,"
+     "per page,per http request,per page load,per iteration",
      MEASURE(PER_REQUEST)},
     {"per call,a call,each call,per execution,per invocation,per op,per operation,apiece",
      MEASURE(PER_CALL)},
@@ -166,10 +165,9 @@ static const Entry entries[] = {
     {"slo,slos,sla,goal,target,targets,budget,objective,aim,aiming,requirement,threshold,criteria,"
      "criterion,would like,'d like",
      PLAIN(WORD_GOAL)},
-    {"must,needs to,need to,has to,alert,alerts,page "
-     "if,acceptance,want,wants,hope,requires,deadline,ask for,asks for,"
-     "asked for,we need,should stay,"
-     "should be under,should remain,promise,promised,roll back if,revert if",
+    {"must,needs to,need to,has to,alert,alerts,page if,acceptance,want,wants,hope,requires,"
+     "deadline,ask for,asks for,asked for,we need,should stay,should be under,should remain,"
+     "promise,promised,roll back if,revert if",
      WEAK(WORD_GOAL)},
     {"limit,limits,timeout,ttl,configured,capped,cap,quota,interval,set to,constant,pool size,"
      "batch size,sampling rate,think time,work_mem,shared_buffers,gives up after,"
@@ -200,9 +198,8 @@ static const Entry entries[] = {
     {"the,this,these,those", PLAIN(WORD_THE)},
     {"is,are,was,were,be,=,:,holds,hold,held,accounts for,account for,accounted for,uses,used,"
      "reaches,reached,hit,sits at,sat at,stands at,stood at,stays at,stayed at,came in at,"
-     "comes in at,makes up,made up,takes up,took up,adds up "
-     "to,consumes,consumed,eats,burns,shows,showed,remains,stays,"
-     "ran,spends,needs,needed,makes,made,sends,sent,totals,totalled,weighs",
+     "comes in at,makes up,made up,takes up,took up,adds up to,consumes,consumed,eats,burns,shows,"
+     "showed,remains,stays,ran,spends,needs,needed,makes,made,sends,sent,totals,totalled,weighs",
      PLAIN(WORD_VERB)},
     {"takes,take,took,taking,costs,runs in,ran in,finishes in,finished in,completes in,"
      "completed in,executes in,executed in,spent",
@@ -289,6 +286,19 @@ bool is_side_label(Str word)
 bool is_program_noun(Str word)
 {
     return is_one_of(word, "build code version implementation binary");
+}
+
+bool is_system_noun(Str word)
+{
+    return is_one_of(word, "service api app application backend gateway cluster team");
+}
+
+bool is_common_word(Str word)
+{
+    return is_one_of(word, "it we you they that which who what there here let one both each "
+                           "everything nothing user users customer customers client clients people "
+                           "callers testing profiling results same real entire slow running local "
+                           "web http rest service server app api");
 }
 
 bool is_http_method(Str word)

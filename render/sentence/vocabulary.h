@@ -131,6 +131,12 @@ bool is_side_label(Str word);
 /* Whether `word` stands for the program after a side, as in "the patched build". */
 bool is_program_noun(Str word);
 
+/* Whether `word` makes a name of the one before it, as in "the billing service". */
+bool is_system_noun(Str word);
+
+/* Whether `word` often stands where the name of a service could, as "it" and "users" do. */
+bool is_common_word(Str word);
+
 /* Whether `word` is "GET" or the like, which many endpoints share. */
 bool is_http_method(Str word);
 

@@ -1,5 +1,5 @@
 /* The second step of an audit: resolves each citation and compares its text with its fact. */
-#include "sentence/fit.h"
+#include "sentence/traits.h"
 #include "writeup/audit.h"
 #include "writeup/cited_subject.h"
 #include "writeup/passage.h"
@@ -91,17 +91,6 @@ static void place_fix(const Audit *audit, const Passage *passage, const Agreemen
     problem->fix_to = from + old.len;
 }
 
-/* Whether the claim states an amount that adds up over a run, and so grows with its length. */
-static bool states_total(const Claim *claim)
-{
-    const Target *target = &claim->target;
-    if (target->per.len > 0 || claim->fact->is_change || claim->dimension == AS_SHARE)
-        return false;
-    return claim->fact->measure.is_total || target->kind == TARGET_SELF ||
-           target->kind == TARGET_TOTAL || target->kind == TARGET_SUM ||
-           target->kind == TARGET_REMAINDER;
-}
-
 static void compare_text(Audit *audit, Claim *claim, const Passage *passage)
 {
     if (str_trim(claim->text).len == 0) {
@@ -114,7 +103,7 @@ static void compare_text(Audit *audit, Claim *claim, const Passage *passage)
         object(audit, claim, CODE_MISMATCH,
                arena_printf(&audit->arena, "the unit after the link does not fit the value, %.*s",
                             STR_ARG(claim->text)));
-    else if (states_total(claim) && written_for_each(claim->text, claim->around.following))
+    else if (calls_a_total_each(claim->fact, claim->dimension, claim->text, claim->around))
         object(audit, claim, CODE_MISMATCH,
                STR("the link cites a total, not a figure for each request or call; reword it, or "
                    "use &per=request, #per-call or #response-bytes"));

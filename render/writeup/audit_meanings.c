@@ -2,8 +2,8 @@
 #include <math.h>
 
 #include "base/number.h"
-#include "sentence/fit.h"
 #include "sentence/naming.h"
+#include "sentence/objections.h"
 #include "writeup/audit.h"
 
 /* A function with this much of its cost under another may be described as the work of that one. */

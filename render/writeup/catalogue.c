@@ -385,12 +385,21 @@ static void offer_changes(Catalogue *catalogue, const Places *places, int sided)
         }
 }
 
+static Str first_heading(const WriteUp *writeup)
+{
+    vec_each (part, &writeup->parts)
+        if (part->kind == PART_HEADING)
+            return writeup_line(writeup, writeup_line_at(writeup, part->at));
+    return STR("");
+}
+
 void catalogue_build(Catalogue *catalogue, const Audit *audit, const Candidates *candidates,
                      const Evidence *evidence)
 {
     *catalogue = (Catalogue){.facts = {.stacks = &evidence->stacks, .evidence = evidence},
                              .vocabulary = &audit->vocabulary,
-                             .source = audit->writeup.source};
+                             .source = audit->writeup.source,
+                             .title = first_heading(&audit->writeup)};
     Buf scratch = {0};
     for (Str rest = audit->writeup.source; rest.len > 0;) {
         Str word = lower_case(take_identifier(&rest), &scratch);

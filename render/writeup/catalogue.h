@@ -3,7 +3,7 @@
 #pragma once
 
 #include "facts/citation_text.h"
-#include "sentence/fit.h"
+#include "sentence/traits.h"
 #include "writeup/audit.h"
 
 /* A folder or a file that could be cited. */
@@ -26,6 +26,7 @@ typedef struct {
     Facts facts;
     const Vocabulary *vocabulary;
     Str source;      /* of the write-up */
+    Str title;       /* the line of its first heading; or empty */
     Names mentioned; /* every word of the write-up, in lower case */
     VEC(Grouping *) groupings;
     VEC(Offer) offers;

@@ -1,7 +1,9 @@
 #include "writeup/offer_score.h"
 
 #include "base/number.h"
+#include "sentence/elsewhere.h"
 #include "sentence/naming.h"
+#include "sentence/objections.h"
 
 /* These make another fact altogether, which is never meant unless the words say so. */
 #define MUST_BE_SAID (PER_RUN | ONLY_LOWEST | ONLY_HIGHEST | ONLY_BAND)
@@ -231,4 +233,29 @@ bool offer_is_named(const Offer *offer, const Wanted *wanted)
            word_names(fit.subject.support->word, traits->subject,
                       traits->fact->function != NO_ID) == NAMES_IT &&
            (traits->is_default || measure >= TIE_ATTACHED);
+}
+
+/* Whether the write-up's title, a subject that was captured, or the path or provenance of a file
+ * behind `match` has that name. */
+static bool is_known_name(const Catalogue *catalogue, const Offer *match, const Word *name)
+{
+    bool is_known = word_names(name, catalogue->title, false) != NAMES_NOT;
+    vec_each (file, &match->traits.fact->files) {
+        is_known = is_known || word_names(name, (*file)->path, false) != NAMES_NOT;
+        vec_each (detail, &(*file)->provenance)
+            is_known = is_known || word_names(name, detail->value, false) != NAMES_NOT;
+    }
+    vec_each (offer, &catalogue->offers)
+        is_known = is_known || word_names(name, offer->traits.subject, false) != NAMES_NOT;
+    return is_known;
+}
+
+Str offer_elsewhere(const Catalogue *catalogue, const Offer *offer, const SentenceReading *reading)
+{
+    Str words = reading_elsewhere(reading);
+    /* A function or a statement may go by a name of the author's own. */
+    bool is_of_service = offer->traits.subject.len == 0 ||
+                         offer->traits.senses & (OF_LATENCY | OF_ERRORS | OF_REQUESTS);
+    const Word *owner = words.len == 0 && is_of_service ? reading_owner(reading) : NULL;
+    return owner && !is_known_name(catalogue, offer, owner) ? owner->text : words;
 }

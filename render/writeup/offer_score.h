@@ -2,6 +2,7 @@
  * compared elsewhere: an equal value alone is a coincidence. */
 #pragma once
 
+#include "sentence/reading.h"
 #include "writeup/catalogue.h"
 
 /* An uncited number, as it is written. */
@@ -19,3 +20,6 @@ int offer_score(const Catalogue *catalogue, const Offer *offer, const Wanted *wa
 
 /* Whether the offer's measure, and its subject if it has one, are attached to the number. */
 bool offer_is_named(const Offer *offer, const Wanted *wanted);
+
+/* The words that give the number to another time or system than the offer's; or empty. */
+Str offer_elsewhere(const Catalogue *catalogue, const Offer *offer, const SentenceReading *reading);

@@ -1,5 +1,5 @@
-/* A Markdown write-up as a flat list of parts, each with its exact place in the source. This is
- * the only module that knows cmark-gfm. */
+/* A Markdown write-up as a flat list of parts, each with its exact place in the source. No caller
+ * needs to know cmark-gfm. */
 #pragma once
 
 #include "base/arena.h"

@@ -115,9 +115,7 @@ static bool agrees(Chooser *chooser, const Offer *offer)
     if (!is_near(chooser, offer))
         return false;
     Agreement agreement = wording_check(fact, text, around, &chooser->scratch);
-    bool is_total = fact->measure.is_total || (fact->view && !(offer->traits.senses & PER_REQUEST));
-    return agreement.agrees && !(is_total && !fact->is_change && agreement.dimension != AS_SHARE &&
-                                 written_for_each(text, around.following));
+    return agreement.agrees && !calls_a_total_each(fact, agreement.dimension, text, around);
 }
 
 static int by_score(const void *left, const void *right)
@@ -279,6 +277,22 @@ static void explain(Chooser *chooser, Suggestion *left)
                            "link it to #target, #setting, #estimate or #external");
 }
 
+/* The best match, unless the words are those of a wish, which some fact fits only by chance. */
+static const Offer *likely_match(const Chooser *chooser)
+{
+    const SentenceReading *reading = &chooser->reading;
+    const Offer *match = best_match(chooser);
+    /* A bound or a round number beside "goal" or "would". */
+    if (!match || ((reading->intent == WORD_GOAL || reading->intent == WORD_GUESS) &&
+                   chooser->wanted.digits < 2))
+        return NULL;
+    /* "Keep the median under 14 ms" is a wish, where "the median is under 14 ms" is a claim. */
+    bool is_wish = chooser->number.precision >= PRECISION_BELOW &&
+                   match->traits.statistic != NO_STATISTIC && !reading->paragraph->column &&
+                   !reading_has_a_verb(reading);
+    return is_wish ? NULL : match;
+}
+
 /* `problem` is the number's `uncited` one, or NULL. Returns false if there is nothing to say. */
 static bool choose(Chooser *chooser, const PlainNumber *number, const Problem *problem,
                    Suggestion *result)
@@ -293,24 +307,17 @@ static bool choose(Chooser *chooser, const PlainNumber *number, const Problem *p
                      !reading_is_of_an_amount(&chooser->reading)))
         return false;
     find_matches(chooser);
-    const Offer *match = best_match(chooser);
-    /* A bound or a round number beside "goal" or "would" is true of some fact only by chance. */
-    WordRole intent = chooser->reading.intent;
-    if ((intent == WORD_GOAL || intent == WORD_GUESS) && chooser->wanted.digits < 2)
-        match = NULL;
-    /* "Keep the median under 14 ms" is a wish, where "the median is under 14 ms" is a claim. */
-    if (match && chooser->number.precision >= PRECISION_BELOW &&
-        match->traits.statistic != NO_STATISTIC && !number->paragraph->column &&
-        !reading_has_a_verb(&chooser->reading))
-        match = NULL;
+    const Offer *match = likely_match(chooser);
     /* The rate that a test was told to keep equals the rate that it kept. */
     bool is_asked_for =
         match && ((match->traits.senses & ONLY_EXPECTED) || match->traits.fact->is_stated);
     bool is_in_doubt = match && !is_asked_for && reading_may_be_unmeasured(&chooser->reading);
-    if (is_in_doubt && intent == WORD_SETTING && chooser->wanted.dimension == AS_RATE)
+    if (is_in_doubt && chooser->reading.intent == WORD_SETTING &&
+        chooser->wanted.dimension == AS_RATE)
         match = NULL;
     Str mark = unmeasured_target(chooser, match);
-    Str elsewhere = match ? reading_elsewhere(&chooser->reading) : STR("");
+    Str elsewhere =
+        match ? offer_elsewhere(&chooser->catalogue, match, &chooser->reading) : STR("");
     match = is_in_doubt || elsewhere.len > 0 ? NULL : match;
     const LinkText *text =
         match && mark.len == 0 ? text_for(chooser, match) : &chooser->number.bare;

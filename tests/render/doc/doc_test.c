@@ -28,6 +28,14 @@ TEST(only_a_format_has_markup)
     doc_free(&doc);
 }
 
+TEST(no_text_ends_a_comment)
+{
+    Doc doc = {.medium = MEDIUM_MARKDOWN};
+    doc_leaf(&doc, NODE_COMMENT, STR("a --> b --!> c > d"));
+    expect_markdown(&doc, "<!-- a -- > b --! > c > d -->");
+    doc_free(&doc);
+}
+
 TEST(what_lacks_its_fact_is_not_said)
 {
     static const DocColumn columns[] = {{.title = "Figure"}, {.title = "Value"}};

@@ -2,9 +2,9 @@
 // and a request sends 21 queries before and 2 after. In PROFILE, `leaf` is in 50 of 100 samples.
 import assert from "node:assert/strict";
 import { cpSync, existsSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { test } from "node:test";
-import { folder, json, ok, refused, run, sample } from "../../support/cli.mjs";
+import { fixture, folder, json, ok, refused, run, sample } from "../../support/cli.mjs";
 
 const orders = folder();
 for (const side of ["before", "after"])
@@ -256,4 +256,87 @@ test("a candidate's figure, and what something now takes, are doubted on the bef
     ["Right now p95 is [25.1 ms](before/#p95).", ""],
     ["We now know that p95 was [25.1 ms](before/#p95).", ""],
   ]);
+});
+
+test("a number of a named service is cited only if the title or the captures have that name", () => {
+  const others = {
+    "Billing has a p95 of 25.1 ms.": "Billing",
+    "Billing, for comparison, reports a p95 of 25.1 ms.": "Billing",
+    "Billing also has a median of 9 ms, and a p95 of 25.1 ms.": "Billing",
+    "That is fine, but Billing’s p95 is 25.1 ms.": "Billing",
+    "The p95 for Billing is 25.1 ms.": "Billing",
+    "In the billing service, p95 is 25.1 ms.": "billing",
+    "The p95 is 25.1 ms on the payments API.": "payments",
+    "Last year, p95 was 25.1 ms.": "Last year",
+    "In 2024, p95 was 25.1 ms.": "2024",
+  };
+  const ours = [
+    "Storefront has a p95 of 25.1 ms.",
+    "The orders service has a p95 of 25.1 ms.",
+    "The service's p95 is 25.1 ms.",
+    "Users see a p95 of 25.1 ms.",
+    "k6 reports a p95 of 25.1 ms.",
+    "The p95 is 25.1 ms with the billing service stubbed.",
+    "Billing calls us often, and p95 is 25.1 ms.",
+    "Unlike last year, p95 is 25.1 ms.",
+    "Last year, it was fine, but p95 is 25.1 ms.",
+  ];
+  const lines = ["# Storefront is slow", ...Object.keys(others), ...ours];
+  writeFileSync(join(orders, "t.md"), lines.join("\n## Case\n"));
+  const { citations, left } = JSON.parse(run(["cite", "t.md", "--json"], { cwd: orders }).stdout);
+  const sentence = ({ line }) => lines[(line - 1) / 2];
+  assert.deepEqual(citations.map(sentence), ours);
+  const named = left
+    .filter(({ text }) => text === "25.1 ms")
+    .map((number) => [sentence(number), number.reason.match(/"(.*)" may make it #external/)?.[1]]);
+  assert.deepEqual(Object.fromEntries(named), others);
+});
+
+test("a gain is doubted when it ends on the before side, or starts on the after side", () => {
+  const [before, after] = ["[25.1 ms](before/#p95)", "[5.82 ms](after/#p95)"];
+  const doubted = [
+    `We got p95 down to ${before}.`,
+    `Batching cut the p95 of the list to ${before}.`,
+    `p95 improved to ${before}.`,
+    `p95 is down from ${after}.`,
+    'We reduced `serializeOrder` to [64.5%](before/#total "serializeOrder").',
+  ];
+  const sound = [
+    `We got p95 down to ${after}, down from ${before}.`,
+    `p95 rose to ${before}.`,
+    `At night p95 drops to ${before}.`,
+    `In the baseline p95 fell to ${before}.`,
+    `We never got p95 down to ${before}.`,
+    `We can cut p95 further from ${after}.`,
+    "We tracked the slowness down to [21](before/#per-request) queries for each request.",
+    "We increased the load to [40 req/s](before/#rate).",
+  ];
+  expectEach([
+    ...doubted.map((text) => [text, "warning misdescribed"]),
+    ...sound.map((text) => [text, ""]),
+  ]);
+});
+
+test("no total of a profile passes for a cost per request", () => {
+  expectEach([
+    ['[](before/#own "serializeOrder") ms per request', "error mismatch"],
+    ["[](before/#part&in=gc) ms per request", "error mismatch"],
+    ['[](before/#total&per=run "serializeOrder") ms per request', "error mismatch"],
+    ['[](before/#own&per=request "serializeOrder") ms per request', ""],
+  ]);
+});
+
+test("&plus= refuses a node's time with those below it, and a slice of the requests", () => {
+  const cwd = folder();
+  for (const file of ["explain/spill.txt", "k6/tagged-full.txt"])
+    cpSync(fixture(file), join(cwd, basename(file)));
+  // The plan's Sort takes 18.5 ms itself, and the Hash Join below it 21.1 ms.
+  expectEach(
+    [
+      ['[40 ms](spill.txt#self&plus=Hash%20Join "Sort")', ""],
+      ['[](spill.txt#time&plus=Hash%20Join "Sort")', "error no-such-fact"],
+      ['[](tagged-full.txt#requests&plus=scenario:s "search")', "error no-such-fact"],
+    ],
+    cwd,
+  );
 });
