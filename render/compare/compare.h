@@ -229,7 +229,8 @@ struct Comparison {
     bool from_subjects;  /* the verdict is theirs */
     Str subject_failure; /* a sentence on a subject that only the after side failed to measure */
     Str subjects_lost;   /* one on those that only the before side has, if they give verdicts */
-    VEC(Measurements *) measurements; /* what the subjects point into */
+    VEC(Measurements *)
+    measurements; /* each kind's before and after; the subjects point into them */
     Arena arena;
 };
 

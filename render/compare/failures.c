@@ -62,7 +62,7 @@ Breach find_smaller_responses(Comparison *comparison)
 {
     const LoadChange *change = comparison_load(comparison, STR("response-bytes"));
     const MedianShift *shift = change ? &change->shift : NULL;
-    if (!shift || !(shift->after < shift->before * (1 - LEAST_RESPONSE_FALL) * (1 - 1e-9)))
+    if (!shift || !(shift->after < shift->before * (1 - LEAST_RESPONSE_FALL) * SLACK))
         return NO_BREACH;
     return failure_breach(
         comparison, "Responses are much smaller",

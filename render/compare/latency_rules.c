@@ -124,7 +124,7 @@ static bool is_much_slower(const Comparison *comparison, const LoadChange *chang
     return (is_mean ? !comparison_short_run(comparison, MEAN_AS_PERCENTILE)
                     : is_inner && !change->has_few_requests) &&
            change != comparison->deciding && change->shift.finding == SHIFT_ROSE &&
-           change->shift.after >= change->shift.before * (1 + LEAST_TAIL_RISE) * (1 - 1e-9);
+           change->shift.after >= change->shift.before * (1 + LEAST_TAIL_RISE) * SLACK;
 }
 
 /* A slower deciding percentile already fails the gate, and a waiver of it covers the others. */

@@ -1,10 +1,11 @@
 /* The verdict when there are no load results: from profiles, or else from statements. */
+#include "base/number.h"
 #include "base/utf8.h"
 #include "compare/basis.h"
 #include "compare/internal.h"
 #include "compare/profile_doubts.h"
 
-/* With one run a side, half of what processes differ by decides a function that came or went. */
+/* With too few runs, half of what processes differ by decides a function that came or went. */
 #define PLAIN_IF_NEW (BETWEEN_PROCESSES / 2)
 
 #define STATE_THE_WORK                                                                          \
@@ -94,19 +95,32 @@ static Verdict conclude(Comparison *comparison, Verdict verdict, Code code, Str 
     return verdict;
 }
 
-static bool has_single_run(const ProfileComparison *profiles)
+static size_t fewest_runs(const ProfileComparison *profiles)
 {
-    return profiles->sides[BEFORE].runs.len == 1 || profiles->sides[AFTER].runs.len == 1;
+    return MIN(profiles->sides[BEFORE].runs.len, profiles->sides[AFTER].runs.len);
 }
 
-static bool has_no_repeats(const ProfileComparison *profiles)
+static bool has_few_runs(const ProfileComparison *profiles)
 {
-    return profiles->sides[BEFORE].runs.len == 1 && profiles->sides[AFTER].runs.len == 1;
+    return fewest_runs(profiles) < NET_LEAST_RUNS && !profiles->repeatable;
+}
+
+/* Puts "With one run a side" or the like before a sentence, if the runs are that few. */
+static Str with_few_runs(Comparison *comparison, Str sentence)
+{
+    const ProfileComparison *profiles = &comparison->profiles;
+    if (!has_few_runs(profiles))
+        return sentence;
+    size_t before = profiles->sides[BEFORE].runs.len, after = profiles->sides[AFTER].runs.len;
+    return compare_text(comparison, "With %s %s, %c%s",
+                        fewest_runs(profiles) == 1 ? "one run" : "two runs",
+                        before == after ? "a side" : side_name(before < after ? BEFORE : AFTER),
+                        to_lower(sentence.ptr[0]), sentence.ptr + 1);
 }
 
 static Str more_evidence(const ProfileComparison *profiles)
 {
-    if (has_single_run(profiles))
+    if (fewest_runs(profiles) < NET_LEAST_RUNS)
         return STR("Record three runs a side, to show how much runs of the same code differ.");
     return profiles->counted ? STR("More runs a side, or longer ones, would decide.")
                              : STR("More runs a side would decide.");
@@ -124,7 +138,7 @@ static Verdict untestable(Comparison *comparison)
                              "counts or repeats nothing tells how much they differ by chance."));
     Str filters = buf_str(&comparison->profiles.sides[AFTER].view.filters);
     if (!counted)
-        comparison->advice = STR("Give two or more runs a side, or profiles with sample counts.");
+        comparison->advice = STR("Give three runs a side, or profiles with sample counts.");
     else if (filters.len > 0)
         comparison->advice = compare_text(
             comparison, "Widen the filter (%.*s), or record for longer.", STR_ARG(filters));
@@ -137,7 +151,7 @@ static Verdict untestable(Comparison *comparison)
 static bool needs_repeats(const ProfileComparison *profiles, const FunctionChange *function)
 {
     bool came_or_went = function && (function->self.before == 0 || function->self.after == 0);
-    return has_no_repeats(profiles) && !profiles->repeatable &&
+    return has_few_runs(profiles) &&
            fabs(profiles->net.change) < (came_or_went ? PLAIN_IF_NEW : BETWEEN_PROCESSES);
 }
 
@@ -155,15 +169,13 @@ static Verdict confirmed_change(Comparison *comparison)
                             : compare_text(comparison, "%s.", whole.ptr);
     if (needs_repeats(profiles, function)) {
         comparison->advice = more_evidence(profiles);
-        Str why = compare_text(comparison,
-                               "Two runs of the same code can differ by as much, so one run a side "
-                               "decides only a change of %.0f%% or more.",
-                               BETWEEN_PROCESSES * 100);
+        Str why =
+            compare_text(comparison,
+                         "Two runs of the same code can differ by as much, so fewer than three "
+                         "runs a side decide only a change of %.0f%% or more.",
+                         BETWEEN_PROCESSES * 100);
         return conclude(comparison, rose ? VERDICT_SUSPECTED_REGRESSION : VERDICT_INSUFFICIENT_RUNS,
-                        CODE_FEW_RUNS,
-                        compare_text(comparison, "With one run a side, %c%s",
-                                     to_lower(headline.ptr[0]), headline.ptr + 1),
-                        why.ptr);
+                        CODE_FEW_RUNS, with_few_runs(comparison, headline), why.ptr);
     }
     return conclude(comparison, rose ? VERDICT_REGRESSION : VERDICT_IMPROVEMENT,
                     rose ? CODE_SLOWER : CODE_FASTER, headline,
@@ -226,14 +238,14 @@ static Verdict too_noisy(Comparison *comparison)
 {
     const ProfileComparison *profiles = &comparison->profiles;
     comparison->advice = more_evidence(profiles);
-    return conclude(
-        comparison, VERDICT_TOO_NOISY, CODE_NOISY,
-        compare_text(comparison, "%s rise of up to %s of the whole could hide in the noise.",
-                     has_no_repeats(profiles) ? "With one run a side, a" : "A",
-                     spell_share(profiles->net.interval.high).text),
+    Str headline =
+        compare_text(comparison, "A rise of up to %s of the whole could hide in the noise.",
+                     spell_share(profiles->net.interval.high).text);
+    Str further =
         compare_text(comparison, "A pass needs that bound within %s, twice the threshold.",
-                     spell_share(2 * comparison->options.threshold).text)
-            .ptr);
+                     spell_share(MOST_HIDDEN * comparison->options.threshold).text);
+    return conclude(comparison, VERDICT_TOO_NOISY, CODE_NOISY, with_few_runs(comparison, headline),
+                    further.ptr);
 }
 
 static Verdict no_change(Comparison *comparison)
@@ -289,7 +301,8 @@ static Str describe_sensitivity(Comparison *comparison)
         buf_printf(&text, ", or %s in one that holds a tenth of the whole",
                    spell_share(profiles->detectable_in_tenth / (profiles->whole.before / 10)).text);
     buf_printf(&text, ".%s",
-               has_single_run(profiles) ? " With one run, the noise between runs is assumed." : "");
+               fewest_runs(profiles) == 1 ? " With one run, the noise between runs is assumed."
+                                          : "");
     Str result = arena_copy(&comparison->arena, buf_str(&text));
     vec_free(&text);
     return result;

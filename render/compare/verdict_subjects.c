@@ -257,7 +257,7 @@ static Str advise(Comparison *comparison, Verdict verdict)
             hidden = fmax(hidden, change->shift.hidden);
     Str lenient = verdict == VERDICT_TOO_NOISY && hidden < 1
                       ? compare_text(comparison, " These values can decide at --threshold %.0f.",
-                                     floor(hidden * 50) + 1)
+                                     floor(hidden * 100 / MOST_HIDDEN) + 1)
                       : STR("");
     return compare_text(
         comparison,

@@ -7,9 +7,6 @@
 /* The rank test looks at every pair of values, so a longer side is tested as this many batches. */
 #define MOST_TESTED 200
 
-/* Lets a change of exactly the threshold count, whatever rounding did to it. */
-#define SLACK (1 - 1e-9)
-
 static size_t tested_count(Values values)
 {
     return MIN(values.len, MOST_TESTED);
@@ -110,7 +107,7 @@ static void test_alone(JointShift *shift, double threshold)
     shift->interval = isnan(test.interval.low) ? test.bounds : test.interval;
     double loss = shift->more_is_better ? -test.bounds.low : test.bounds.high;
     shift->hidden = loss > 0 ? loss / fabs(shift->medians[BEFORE]) : 0;
-    shift->finding = shift->hidden > 2 * threshold ? JOINT_NOISY : JOINT_SAME;
+    shift->finding = shift->hidden > MOST_HIDDEN * threshold ? JOINT_NOISY : JOINT_SAME;
 }
 
 /* Values that all lie within the threshold, as counts of allocations often do, could raise no

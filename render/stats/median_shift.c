@@ -2,9 +2,6 @@
 
 #include "base/number.h"
 
-/* Lets a change of exactly the threshold count, whatever rounding did to it. */
-#define SLACK (1 - 1e-9)
-
 static Interval range_of(Values values)
 {
     Interval range = {INFINITY, -INFINITY};

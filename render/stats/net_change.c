@@ -7,12 +7,8 @@
 /* A row that would be confirmed at this rate of false alarms is likely to have changed. */
 #define LIKELY_RATE 0.3
 
-/* The largest rise that may hide behind a pass, in thresholds. The totals get more room, since
- * they also follow the speed of the machine and the length of the run. */
-#define MOST_HIDDEN 2
+/* What may hide in the raw totals: so many thresholds, but no more than this part of the whole. */
 #define MOST_HIDDEN_IN_TOTALS 6
-
-/* That further room ends at this fraction of the whole, however large the threshold. */
 #define WIDEST_ROOM_IN_TOTALS 0.3
 
 /* What the rows say of the whole. Amounts are on the basis. */
@@ -157,7 +153,7 @@ static bool sides_are_equal(const CostTest *test)
 /* Sample counts tell how far a profile is from its own process, and not from the next one. */
 static void allow_for_processes(const CostTest *test, NetChange *net)
 {
-    if (cost_test_columns(test) > SIDE_COUNT || test->repeatable || net->is_self)
+    if (cost_test_fewest_runs(test) >= NET_LEAST_RUNS || test->repeatable || net->is_self)
         return;
     net->interval.low = fmax(-1, fmin(net->interval.low, fmin(0, net->change) - BETWEEN_PROCESSES));
     net->interval.high = fmax(net->interval.high, fmax(0, net->change) + BETWEEN_PROCESSES);
@@ -194,6 +190,12 @@ NetChange net_change_judge(const CostTest *test, const CostTestResult *result)
     return net;
 }
 
+double room_in_totals(double threshold)
+{
+    return fmax(MOST_HIDDEN * threshold,
+                fmin(MOST_HIDDEN_IN_TOTALS * threshold, WIDEST_ROOM_IN_TOTALS));
+}
+
 NetChange net_change_of_totals(const CostTest *test)
 {
     CostTest raw = *test;
@@ -203,11 +205,10 @@ NetChange net_change_of_totals(const CostTest *test)
     Estimate whole = estimate_of_whole(&raw);
     free(raw.divisors);
     NetChange net = as_fractions(&whole, estimate_interval(&whole, 0.05));
-    double room = fmax(MOST_HIDDEN * test->threshold,
-                       fmin(MOST_HIDDEN_IN_TOTALS * test->threshold, WIDEST_ROOM_IN_TOTALS));
     if (net.change > test->threshold && net.interval.low > 0)
         net.finding = NET_MAY_HAVE_RISEN;
-    else if (net.change > MOST_HIDDEN * test->threshold || net.interval.high > room)
+    else if (net.change > MOST_HIDDEN * test->threshold ||
+             net.interval.high > room_in_totals(test->threshold))
         net.finding = NET_NOISY;
     return net;
 }

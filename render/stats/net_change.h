@@ -7,8 +7,9 @@
 #define EXPLAINED_PART 0.4
 
 /* Two processes of the same code can differ by nearly this much of the whole, in ways that look
- * like a change in one function. Only repeats show whether they do. */
+ * like a change in one function. It takes this many runs a side to show whether they do. */
 #define BETWEEN_PROCESSES 0.2
+#define NET_LEAST_RUNS 3
 
 typedef enum {
     NET_ROSE,
@@ -30,6 +31,10 @@ typedef struct {
 
 /* `result` is that of `test`, whose rows add up and of which at least one was tested. */
 NetChange net_change_judge(const CostTest *test, const CostTestResult *result);
+
+/* The largest rise of the raw totals that may hide behind a pass. They get more room than
+ * MOST_HIDDEN, since they also follow the speed of the machine and the length of the run. */
+double room_in_totals(double threshold);
 
 /* The change of the raw totals, whatever the divisors. A scale hides a rise that all rows share,
  * and this shows it: as NET_MAY_HAVE_RISEN when it exceeds the threshold and the scatter between

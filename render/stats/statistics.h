@@ -22,6 +22,12 @@ static inline double without_rounding(double before, double after)
     return fabs(after - before) <= ROUNDING * fabs(before) ? before : after;
 }
 
+/* Lets a change of exactly the threshold count, whatever rounding did to it. */
+#define SLACK (1 - 1e-9)
+
+/* The largest rise that may hide behind a pass, in thresholds. */
+#define MOST_HIDDEN 2
+
 /* Finite values that live elsewhere, in any order. */
 typedef struct {
     const double *at;

@@ -238,6 +238,24 @@ test("one run a side does not pass, unless it is one file or the threshold allow
   assert.equal(verdict(one, one), "NO-CHANGE within-noise");
 });
 
+test("nor do two runs, or many against one", () => {
+  const side = (flag, count, weights = STEADY) => [
+    flag,
+    ...Array.from({ length: count }, (_, i) => file(stacks({ ...weights, tick: flag.length + i }))),
+  ];
+  const compare = (before, after, weights) =>
+    diff(
+      ...side("--before", before),
+      ...side("--after", after, weights),
+      "--set",
+      "relation=repeats",
+    );
+  assert.equal(outcome(compare(3, 3)), "NO-CHANGE within-noise");
+  assert.equal(outcome(compare(2, 2)), "TOO-NOISY noisy");
+  assert.match(compare(6, 1).headline, /^With one run after, a rise of up to 20/);
+  assert.equal(outcome(compare(2, 3, { ...STEADY, a: 500 })), "INSUFFICIENT-RUNS few-runs");
+});
+
 test("a part that is missing after is no saving, unless the work is stated", () => {
   const pods = (names, stated = "") =>
     folder({

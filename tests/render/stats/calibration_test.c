@@ -3,20 +3,8 @@
 
 #include "compare/compare.h"
 #include "stats/run_scale.h"
+#include "support/random.h"
 #include "support/unit.h"
-
-/* Knuth's 64-bit linear congruential generator, of which only the high bits are used. */
-static double uniform(uint64_t *seed)
-{
-    *seed = *seed * 6364136223846793005U + 1442695040888963407U;
-    return ((double)(*seed >> 11) + 0.5) / 0x1p53;
-}
-
-static double normal(uint64_t *seed)
-{
-    double radius = sqrt(-2 * log(uniform(seed)));
-    return radius * cos(2 * M_PI * uniform(seed));
-}
 
 /* ---- Simulated profiles: 40 functions, the first holding 10% and the rest falling as 1/rank ----
  */

@@ -2,8 +2,7 @@
  * CALIBRATION set, it prints the table in docs/statistics.md. */
 #include "support/unit.h"
 
-#include <stdio.h>
-
+#include "calibration.h"
 #include "stats/joint_shift.h"
 #include "support/random.h"
 
@@ -39,23 +38,22 @@ static bool is_flagged(Scene scene, double rise, uint64_t *seed)
     return rise > 0 ? shifts[0].finding == JOINT_WORSE : any;
 }
 
-static double rate_of(Scene scene, double rise, int tries)
+static double rate_of(Scene scene, double rise, size_t tries)
 {
     uint64_t seed = 1;
     int flagged = 0;
-    for (int i = 0; i < tries; i++)
+    for (size_t i = 0; i < tries; i++)
         flagged += is_flagged(scene, rise, &seed);
-    return (double)flagged / tries;
+    return (double)flagged / (double)tries;
 }
 
 TEST(calibration_a_hundred_benchmarks_raise_few_false_alarms)
 {
     static const Scene scenes[] = {{5, 0.02, 0}, {6, 0.02, 0},    {5, 0.05, 0},    {6, 0.05, 0},
                                    {6, 0.2, 0},  {6, 0.05, 0.05}, {10, 0.05, 0.05}};
-    bool is_full = getenv("CALIBRATION");
     for (const Scene *scene = scenes; scene < scenes + COUNT_OF(scenes); scene++) {
-        double alarms = rate_of(*scene, 0, is_full ? 4000 : 300);
-        if (is_full)
+        double alarms = rate_of(*scene, 0, rounds(300, 4000));
+        if (getenv("CALIBRATION"))
             printf("| %zu | %.0f%% | %.0f%% | %.1f%% | %.0f%% | %.0f%% |\n", scene->values,
                    100 * scene->noise, 100 * scene->outliers, 100 * alarms,
                    100 * rate_of(*scene, 0.15, 500), 100 * rate_of(*scene, 0.5, 500));

@@ -122,14 +122,14 @@ static void check_program(Program program, int runs)
     read_series(&series, program.folder);
     Outcomes same = compare_ways(&series, runs, NOTHING, runs == 1 ? 1 : rounds(101, 1));
     Outcomes slower = compare_ways(&series, runs, (Planted){"slower", program.function, 1},
-                                   runs == 1 ? 1 : rounds(7, 1));
+                                   runs < NET_LEAST_RUNS ? 1 : rounds(7, 1));
     free_series(&series);
     if (getenv("CALIBRATION"))
         printf("| %s | %d | %.1f%% | %.1f%% | %.0f%% | %.0f%% | %.0f%% |\n", program.folder, runs,
                100 * share(same.blamed, same), 100 * share(same.firm, same),
                100 * share(same.passed, same), 100 * share(slower.found, slower),
                100 * share(slower.passed, slower));
-    if (runs == 1) {
+    if (runs < NET_LEAST_RUNS) {
         assert_int_equal(slower.passed, 0);
         return;
     }
@@ -154,8 +154,9 @@ TEST(calibration_recorded_runs_of_each_runtime_are_told_apart)
     for (size_t i = 0; i < COUNT_OF(programs); i++)
         check_program(programs[i], 3);
     for (size_t i = 0; i < COUNT_OF(programs); i++)
-        if (getenv("CALIBRATION") || strstr(programs[i].folder, "node-index"))
-            check_program(programs[i], 1);
+        for (int runs = 1; runs < NET_LEAST_RUNS; runs++)
+            if (getenv("CALIBRATION") || strstr(programs[i].folder, "node-index"))
+                check_program(programs[i], runs);
 }
 
 /* The share of comparisons that flag the planted change. Few may flag anything else. */
