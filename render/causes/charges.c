@@ -36,7 +36,7 @@ static void read_signs(void *context, size_t from, size_t to)
         else if (kinds[function] == CODE_OWN)
             signs[function].is_module_body = str_is(function_name(stacks, function), "<module>");
         else if ((double)llabs(view->functions[function].total.weight) > least)
-            signs[function] = (Sign){(uint8_t)cause_of_function(stacks, function),
+            signs[function] = (Sign){(uint8_t)cause_of_function(stacks, function, &view->metric),
                                      (uint8_t)context_of_function(stacks, function),
                                      is_interruption(function_name(stacks, function)), false};
     }

@@ -1,6 +1,7 @@
 #include "causes/patterns.h"
 
 #include "base/words.h"
+#include "causes/roles.h"
 
 const Cause causes[CAUSE_COUNT] = {
     [CAUSE_NONE] = {"hot-code", "Hot code", "",
@@ -65,6 +66,10 @@ const Cause causes[CAUSE_COUNT] = {
                     "Move the slow work out from under the lock, or split the lock, and run the "
                     "same load.",
                     RANK_USUAL},
+    [CAUSE_LOCKING] = {"locking", "Taking locks", "taking and releasing locks",
+                       "Record a profile of lock waits. If it shows none, count the calls, and "
+                       "lock once for a batch of them.",
+                       RANK_INCIDENTAL},
     [CAUSE_STRINGS] = {"string-building", "String building", "building strings",
                        "Append to one buffer in place of making a string at each step, and profile "
                        "again.",
@@ -101,7 +106,9 @@ static const Pattern go_patterns[] = {
     {CAUSE_EXCEPTIONS, "^runtime.gopanic|^runtime.Callers|^runtime/debug.Stack", NULL},
     {CAUSE_DATABASE, "^database/sql.|jackc/pgx|gorm.io/", NULL},
     {CAUSE_COMPRESSION, "^compress/|klauspost/compress", NULL},
-    {CAUSE_LOCK, "sync.(*Mutex).|sync.(*RWMutex).", NULL},
+    {CAUSE_LOCK, "Mutex).lockSlow|Mutex).unlockSlow|Mutex).rUnlockSlow|runtime_SemacquireRWMutex",
+     NULL},
+    {CAUSE_LOCKING, "sync.(*Mutex).|sync.(*RWMutex).", NULL},
     {CAUSE_STRINGS, "^runtime.concatstring|^fmt.Sprint|^strings.Join|^strings.Repl", NULL},
     {CAUSE_REFLECTION, "^reflect.", NULL},
     {CAUSE_SEARCHING, "^slices.Contains|^slices.Index", NULL},
@@ -126,7 +133,8 @@ static const Pattern java_patterns[] = {
     {CAUSE_DATABASE, "^org.postgresql.|^com.mysql.|^oracle.jdbc.|^org.hibernate.", NULL},
     {CAUSE_COMPRESSION, "^java.util.zip.Deflater|^java.util.zip.GZIP|^java.util.zip.Inflater",
      NULL},
-    {CAUSE_LOCK, "Lock.lock|ObjectMonitor::enter", NULL},
+    {CAUSE_LOCK, "ObjectMonitor::enter", NULL},
+    {CAUSE_LOCKING, "Lock.lock", NULL},
     {CAUSE_STRINGS, "StringBuilder.|StringConcat|^java.lang.String.format|^java.lang.String.concat",
      NULL},
     {CAUSE_REFLECTION,
@@ -231,7 +239,8 @@ static const Pattern native_patterns[] = {
     {CAUSE_EXCEPTIONS, "^__cxa_throw|^_Unwind_|^std::backtrace", NULL},
     {CAUSE_DATABASE, "^PQexec|^mysql_real_query|^sqlite3_step|^sqlite3_exec", NULL},
     {CAUSE_COMPRESSION, "^deflate$|^inflate$|^ZSTD_|^BrotliEnc|^LZ4_|flate2::|zlib.compress", NULL},
-    {CAUSE_LOCK, "pthread_mutex_lock|lll_lock_wait|lock_contended|^std::mutex::lock", NULL},
+    {CAUSE_LOCK, "lll_lock_wait|lock_contended", NULL},
+    {CAUSE_LOCKING, "pthread_mutex_lock|^std::mutex::lock", NULL},
     {CAUSE_STRINGS,
      "^alloc::fmt::format|^core::fmt::write|printf$|^strcat|>::_M_append|^std::operator+", NULL},
     {CAUSE_SEARCHING, "^std::find|^std::__find_if", NULL},
@@ -240,7 +249,7 @@ static const Pattern native_patterns[] = {
     {0},
 };
 
-CauseId cause_of_function(const Stacks *stacks, uint32_t function)
+static CauseId matching_cause(const Stacks *stacks, uint32_t function)
 {
     static const Pattern *const tables[] = {go_patterns,     java_patterns, javascript_patterns,
                                             python_patterns, ruby_patterns, dotnet_patterns,
@@ -252,6 +261,14 @@ CauseId cause_of_function(const Stacks *stacks, uint32_t function)
                 (!row->files || words_match(row->files, file)))
                 return row->cause;
     return CAUSE_NONE;
+}
+
+/* A lock that is free costs CPU time too. In a profile of waiting, any time in it is contention. */
+CauseId cause_of_function(const Stacks *stacks, uint32_t function, const MetricInfo *metric)
+{
+    CauseId cause = matching_cause(stacks, function);
+    bool counts_waits = metric_role(metric) != ROLE_WORK || metric->clock == CLOCK_WALL;
+    return cause == CAUSE_LOCKING && counts_waits ? CAUSE_LOCK : cause;
 }
 
 const BuiltIn *built_in_on_line(Str line)

@@ -1,7 +1,7 @@
 /* The usual causes of cost, and the frames by which each runtime shows them. */
 #pragma once
 
-#include "model/stacks.h"
+#include "model/profile.h"
 
 typedef enum {
     CAUSE_NONE,
@@ -21,6 +21,7 @@ typedef enum {
     CAUSE_COMPRESSION,
     CAUSE_MATCHING,
     CAUSE_LOCK,
+    CAUSE_LOCKING,
     CAUSE_STRINGS,
     CAUSE_REFLECTION,
     CAUSE_SEARCHING,
@@ -43,8 +44,8 @@ typedef struct {
 
 extern const Cause causes[CAUSE_COUNT];
 
-/* The cause that a function shows, which is not own code. */
-CauseId cause_of_function(const Stacks *stacks, uint32_t function);
+/* The cause that a function shows, which is not own code, in a profile of `metric`. */
+CauseId cause_of_function(const Stacks *stacks, uint32_t function, const MetricInfo *metric);
 
 /* The built-in that a line of JavaScript calls, among those that V8 gives no frame; or NULL. */
 typedef struct {

@@ -105,3 +105,14 @@ test("a caveat on a lesser profile names it", () => {
   assert.match(lead, /^main\.put waits/);
   assert.match(caveats.find(({ code }) => code === "few-samples").text, /^For cpu: Only 18/);
 });
+
+test("CPU time in a lock is contention only where the stacks show a wait", () => {
+  const code = (metrics, stack) => {
+    const top = folder({ "a.pprof": pprof(metrics, [[`main.put;${stack}`, [900, 9e9]]]) });
+    return json(["summary", top]).findings[0].code;
+  };
+  const lock = "sync.(*Mutex).Lock";
+  assert.equal(code(CPU, lock), "locking");
+  assert.equal(code(CPU, `${lock};internal/sync.(*Mutex).lockSlow`), "lock-contention");
+  assert.equal(code(WAITS, lock), "lock-contention");
+});
