@@ -25,10 +25,19 @@ static const Track *whole_of(const Trend *trend, const Track *part)
     return NULL;
 }
 
+/* A point may hold several runs, which show nothing of time. */
+static bool is_long(const Track *track)
+{
+    size_t points = 0;
+    vec_each (dot, &track->dots)
+        points += dot == track->dots.at || dot[-1].point != dot->point;
+    return points >= RISE_LEAST_POINTS;
+}
+
 static bool is_large(const Trend *trend, const Track *track)
 {
     const Track *whole = track->role == TRACK_FUNCTION ? whole_of(trend, track) : NULL;
-    if (track->dots.len < RISE_LEAST_POINTS || track->measure.better != LESS_IS_BETTER)
+    if (!is_long(track) || track->measure.better != LESS_IS_BETTER)
         return false;
     double last = vec_last(&track->dots)->value, least = last;
     vec_each (dot, &track->dots)
@@ -144,10 +153,9 @@ static void note_short_series(Trend *trend)
 {
     trend->is_undecided = true;
     vec_each (track, &trend->tracks)
-        trend->is_undecided &= track->dots.len < RISE_LEAST_POINTS;
+        trend->is_undecided &= !is_long(track);
     vec_each (track, &trend->tracks) {
-        if (trend->is_undecided || track->role != TRACK_PROFILE ||
-            track->dots.len >= RISE_LEAST_POINTS)
+        if (trend->is_undecided || track->role != TRACK_PROFILE || is_long(track))
             continue;
         Str text =
             arena_printf(&trend->arena,

@@ -1,6 +1,5 @@
 /* Steps and drift along commits. Each track is tested alone. */
 #include "base/number.h"
-#include "base/sort.h"
 #include "trend/shifts.h"
 
 static void add_shift(Shifts *shifts, const Prepared *prepared, const ChangePoint *change)
@@ -31,9 +30,8 @@ static void add_shift(Shifts *shifts, const Prepared *prepared, const ChangePoin
 double level_for(const Trend *trend, const Track *track)
 {
     bool is_whole = track->subject.len == 0;
-    double peers = 0;
-    vec_each (other, &trend->tracks)
-        peers += (other->subject.len == 0) == is_whole;
+    double peers =
+        (double)(is_whole ? trend->whole_tracks : trend->tracks.len - trend->whole_tracks);
     return FALSE_ALARM_RATE * (is_whole ? 1 : 4) / 12 / peers;
 }
 
@@ -72,33 +70,6 @@ static void mark_conditions(Trend *trend)
     }
 }
 
-/* Losses that still last come first, then other losses, gains, and moves. */
-static int urgency(const Trend *trend, const TrendFinding *finding)
-{
-    if (finding->is_worse)
-        return finding->until == trend->points.len ? 0 : 1;
-    return finding->code == TREND_CONDITIONS ? 4 : finding->code == TREND_MOVED ? 3 : 2;
-}
-
-static int by_urgency(const void *context, uint32_t a, uint32_t b)
-{
-    const Trend *trend = context;
-    return ORDER(urgency(trend, &trend->findings.at[a]), urgency(trend, &trend->findings.at[b]));
-}
-
-static void sort_findings(Trend *trend)
-{
-    size_t count = trend->findings.len;
-    uint32_t *order = order_by(count, by_urgency, trend);
-    TrendFinding *sorted = mem_new(TrendFinding, count);
-    for (size_t i = 0; i < count; i++)
-        sorted[i] = trend->findings.at[order[i]];
-    for (size_t i = 0; i < count; i++)
-        trend->findings.at[i] = sorted[i];
-    free(sorted);
-    free(order);
-}
-
 /* With fewer runs, only a change that dwarfs the noise can be confirmed. */
 static bool has_enough(const Trend *trend)
 {
@@ -110,11 +81,12 @@ static bool has_enough(const Trend *trend)
 
 void find_changes(Trend *trend)
 {
+    vec_each (track, &trend->tracks)
+        trend->whole_tracks += track->subject.len == 0;
     Shifts shifts = {0};
     find_shifts(trend, &shifts);
     tell_shifts(trend, &shifts);
     mark_conditions(trend);
-    sort_findings(trend);
     trend->is_undecided = shifts.len == 0 && !has_enough(trend);
     if (trend->is_undecided)
         trend->headline = arena_printf(

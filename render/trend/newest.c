@@ -5,11 +5,6 @@
 #include "gather/gather.h"
 #include "trend/internal.h"
 
-/* How many thresholds a rise may reach and still hide in a pass. Raw totals get more, because they
- * follow the machine; so it is in `diff`. */
-#define HIDDEN_THRESHOLDS 2
-#define HIDDEN_THRESHOLDS_OF_TOTALS 6
-
 enum { LEAST_LEVEL = 3, LONGEST_LEVEL = 30 };
 
 /* The newest point of one track. */
@@ -118,18 +113,16 @@ static const Latest *first_with(const LatestOfAll *all, int direction, bool must
     return best;
 }
 
-/* The tracks whose noise decides: a load test's latency, else each subject's time, else the whole
- * of the first profile. */
-static bool decides(const Trend *trend, const Track *track)
+/* The first of the tracks whose noise decides: a load test's latency, else each subject's time,
+ * else the whole of the first profile. */
+static const Track *deciding_track(const Trend *trend)
 {
-    const Track *latency = trend_latency(trend), *lead = NULL;
-    if (latency)
-        return track == latency;
-    vec_each (other, &trend->tracks)
-        if (other->role != TRACK_FUNCTION && (!lead || track_rank(other) < track_rank(lead)))
-            lead = other;
-    return lead && track->kind == lead->kind && track->role == lead->role &&
-           strcmp(track->measure.name, lead->measure.name) == 0;
+    const Track *lead = NULL;
+    vec_each (track, &trend->tracks)
+        if (track->role != TRACK_FUNCTION && (!lead || track_rank(track) < track_rank(lead)))
+            lead = track;
+    const Track *latency = trend_latency(trend);
+    return latency ? latency : lead;
 }
 
 static void describe(const Trend *trend, const Latest *latest, Buf *text)
@@ -143,8 +136,9 @@ static void describe(const Trend *trend, const Latest *latest, Buf *text)
 /* A whole that the point before has, and the newest lacks. */
 static const Track *missing_whole(const Trend *trend)
 {
+    const Track *latency = trend_latency(trend);
     vec_each (track, &trend->tracks) {
-        bool is_needed = track->role == TRACK_PROFILE || track == trend_latency(trend) ||
+        bool is_needed = track->role == TRACK_PROFILE || track == latency ||
                          (track->kind && track->kind->gives_verdict);
         if (is_needed && vec_last(&track->dots)->point + 2 == trend->points.len)
             return track;
@@ -152,39 +146,50 @@ static const Track *missing_whole(const Trend *trend)
     return NULL;
 }
 
+/* The typical deciding track gives the verdict, and a noisier one is named. */
 static Verdict judge_noise(const Trend *trend, const LatestOfAll *all, Buf *text)
 {
+    const Track *lead = deciding_track(trend);
+    const Latest *noisiest = NULL;
     Numbers hidden = {0};
-    double allowed = HIDDEN_THRESHOLDS * trend->options.threshold;
     vec_each (latest, all) {
-        if (!latest->is_judged || !decides(trend, latest->track))
+        const Track *track = latest->track;
+        if (!latest->is_judged || track->kind != lead->kind || track->role != lead->role ||
+            strcmp(track->measure.name, lead->measure.name) != 0)
             continue;
         vec_push(&hidden, latest->hidden);
-        if (latest->track->role == TRACK_PROFILE)
-            allowed = HIDDEN_THRESHOLDS_OF_TOTALS * trend->options.threshold;
+        noisiest = !noisiest || latest->hidden > noisiest->hidden ? latest : noisiest;
     }
     double usual = median_of(hidden.at, hidden.len);
     vec_free(&hidden);
-    const Latest *better = first_with(all, -1, true);
-    if (isnan(usual)) {
+    if (!noisiest || isnan(usual)) {
         buf_printf(text,
                    "nothing can be judged yet. The level before it needs %d commits under the same "
                    "conditions.",
                    LEAST_LEVEL);
         return VERDICT_INSUFFICIENT_RUNS;
     }
+    double threshold = trend->options.threshold;
+    double allowed =
+        lead->role == TRACK_PROFILE ? room_in_totals(threshold) : MOST_HIDDEN * threshold;
     if (usual > allowed) {
         buf_printf(text, "a loss of %s could hide in the noise. Add runs, or quieten the machine.",
                    spell_share(usual).text);
         return VERDICT_TOO_NOISY;
     }
-    if (better) {
+    const Latest *better = first_with(all, -1, true);
+    if (better)
         describe(trend, better, text);
-        return VERDICT_IMPROVEMENT;
+    else
+        buf_printf(text,
+                   "nothing lies beyond the noise of the level before. A loss of %s could hide.",
+                   spell_share(fmax(usual, threshold)).text);
+    if (noisiest->hidden > allowed) {
+        buf_printf(text, " The noise is greatest in the ");
+        track_describe(noisiest->track, text);
+        buf_printf(text, ", where a loss of %s could hide.", spell_share(noisiest->hidden).text);
     }
-    buf_printf(text, "nothing lies beyond the noise of the level before. A loss of %s could hide.",
-               spell_share(fmax(usual, trend->options.threshold)).text);
-    return VERDICT_NO_CHANGE;
+    return better ? VERDICT_IMPROVEMENT : VERDICT_NO_CHANGE;
 }
 
 static Verdict judge(const Trend *trend, const LatestOfAll *all, Buf *text)

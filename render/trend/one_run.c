@@ -10,8 +10,9 @@
 /* Times the usual p95: that of a warm-up, and that of a stall. */
 #define WARM_RATIO 1.5
 #define STALL_RATIO 5
-/* A stall may also answer under this part of the usual requests, if those are many. */
+/* A stall may also answer under this part of the usual requests. */
 #define STALL_PART 0.25
+/* With fewer in a point, its p95 is its one slowest request. */
 #define MANY_REQUESTS 20
 
 enum { LEAST_STAGE = 2, LEAST_SECONDS = 10, MOST_STALLS = 5 };
@@ -202,16 +203,18 @@ static size_t find_warm_up(Trend *trend)
 
 static bool is_stalled(const LoadStep *step, double p95_ms, double requests)
 {
-    return requests >= MANY_REQUESTS &&
-           (step->p95_ms > STALL_RATIO * p95_ms || step->requests < STALL_PART * requests);
+    return step->p95_ms > STALL_RATIO * p95_ms || step->requests < STALL_PART * requests;
 }
 
-static void find_stalls(Trend *trend, size_t from)
+/* Returns false if the requests are too few to tell. */
+static bool find_stalls(Trend *trend, size_t from)
 {
     const LoadRun *run = trend->one_run->load;
     size_t count = trend->points.len, stalls = 0;
     double usual = track_level(&trend->tracks.at[OF_P95], from, count);
     double requests = track_level(&trend->tracks.at[OF_RATE], from, count) * run->step_s;
+    if (!(requests >= MANY_REQUESTS))
+        return false;
     /* A run that starts gently has few requests, and no stall. */
     while (from < count && run->series.at[from].requests < STALL_PART * requests)
         from++;
@@ -241,6 +244,7 @@ static void find_stalls(Trend *trend, size_t from)
         *last = arena_printf(&trend->arena, "%.*s It stalled %zu more times.", STR_ARG(*last),
                              stalls - MOST_STALLS);
     }
+    return true;
 }
 
 /* Neighbouring seconds share a queue, so only a change that lasts to the end of the run counts. */
@@ -291,13 +295,15 @@ void find_within_run(Trend *trend)
     size_t warm = find_warm_up(trend);
     if (!find_drift_in(trend, &trend->tracks.at[OF_P95], warm))
         find_drift_in(trend, &trend->tracks.at[OF_P50], warm);
-    find_stalls(trend, warm);
-    /* A warm-up is found first, but matters least. */
-    for (size_t i = 1; warm > 0 && i < trend->findings.len; i++) {
-        TrendFinding later = trend->findings.at[i];
-        trend->findings.at[i] = trend->findings.at[i - 1];
-        trend->findings.at[i - 1] = later;
-    }
-    if (trend->findings.len == 0)
-        trend->headline = STR("The run is steady: no warm-up, stall or drift stands out.");
+    bool shows_stalls = find_stalls(trend, warm);
+    if (trend->findings.len > 0)
+        return;
+    trend->is_undecided = !shows_stalls;
+    trend->headline =
+        shows_stalls
+            ? STR("The run is steady: no warm-up, stall or drift stands out.")
+            : arena_printf(&trend->arena,
+                           "Undecided: no warm-up or drift stands out, but it takes %d requests in "
+                           "each %s to tell a stall. Raise the rate.",
+                           MANY_REQUESTS, spell_ms(trend->one_run->load->step_s * 1000).text);
 }

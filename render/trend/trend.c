@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "base/path.h"
+#include "base/sort.h"
 #include "measure/selected_endpoint.h"
 #include "runs/conditions.h"
 #include "runs/steps.h"
@@ -193,6 +194,35 @@ static void adopt_caveats(Trend *trend, const Artifacts *files)
     names_free(&codes);
 }
 
+/* Losses that still last come first, then other losses, gains, and what is neither. */
+static int urgency(const Trend *trend, const TrendFinding *finding)
+{
+    if (finding->is_worse)
+        return finding->until == trend->points.len ? 0 : 1;
+    if (finding->code == TREND_CONDITIONS || finding->code == TREND_WARM_UP)
+        return 4;
+    return finding->code == TREND_MOVED ? 3 : 2;
+}
+
+static int by_urgency(const void *context, uint32_t a, uint32_t b)
+{
+    const Trend *trend = context;
+    return ORDER(urgency(trend, &trend->findings.at[a]), urgency(trend, &trend->findings.at[b]));
+}
+
+static void sort_findings(Trend *trend)
+{
+    size_t count = trend->findings.len;
+    uint32_t *order = order_by(count, by_urgency, trend);
+    TrendFinding *sorted = mem_new(TrendFinding, count);
+    for (size_t i = 0; i < count; i++)
+        sorted[i] = trend->findings.at[order[i]];
+    for (size_t i = 0; i < count; i++)
+        trend->findings.at[i] = sorted[i];
+    free(sorted);
+    free(order);
+}
+
 bool trend_build(Trend *trend, const Stacks *stacks, const Artifacts *files, TrendOptions options,
                  Error *err)
 {
@@ -227,6 +257,8 @@ bool trend_build(Trend *trend, const Stacks *stacks, const Artifacts *files, Tre
         find_within_run(trend);
     else
         find_growth(trend);
+    if (axis == BY_COMMIT || trend->one_run)
+        sort_findings(trend);
     adopt_caveats(trend, files);
     if (trend->headline.len == 0 && trend->findings.len > 0)
         trend->headline = trend->findings.at[0].text;

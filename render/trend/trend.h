@@ -94,6 +94,7 @@ typedef struct {
     Str assumed;             /* sentences: what the points are, and how they were ordered */
     VEC(TrendPoint) points;
     VEC(Track) tracks;
+    size_t whole_tracks;        /* along commits: how many of them have no subject */
     VEC(TrendFinding) findings; /* the most important first */
     bool is_undecided;          /* the points are too few to find anything */
     Str headline;

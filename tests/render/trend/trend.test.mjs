@@ -178,6 +178,19 @@ test("the gate judges the newest point, with the statuses of diff", () => {
   assert.equal(status(historyFolder(slowFrom(10), "json")), 1);
 });
 
+test("a pass names a benchmark whose noise could hide more than that of the others", () => {
+  const commit = (_, i) =>
+    Object.entries({ A: 100 + (i % 2), B: 70 + (i % 2), Wild: [100, 180, 130][i % 3] })
+      .map(([name, ns]) => `Benchmark${name}-8 1000 ${ns} ns/op\n`)
+      .join("");
+  const { gate, reason } = trend(
+    historyFolder(Array.from({ length: 12 }, commit), "txt"),
+    "--gate",
+  );
+  assert.equal(gate, "pass");
+  assert.match(reason, /greatest in the time of BenchmarkWild-8, where a loss of \d\d/);
+});
+
 test("a folder of reports is a history, whose page verifies and links each point", () => {
   const nightly = folder();
   const cwd = folder();
@@ -298,6 +311,13 @@ test("one long run shows its warm-up, a stall and a drift", () => {
     ["stall 20 s", "warm-up 0 s"],
   );
   assert.match(codes((second) => 5 + second / 8).join(), /^drift \d+ s$/);
+});
+
+test("a run too light to show a stall is not called steady, nor are two snapshots", () => {
+  const light = k6Points(41, (second) => ({ rate: 5, ms: second === 20 ? 500 : 5 }));
+  assert.match(trend(folder({ "points.json": light })).headline, /^Undecided: .* tell a stall/);
+  const repeats = (ns) => [0, 1, 2, 3, 4].map((i) => `BenchmarkA-8 10 ${ns + i} ns/op\n`).join("");
+  assert.ok(trend(historyFolder([100, 200].map(repeats), "txt"), "--by", "time").undecided);
 });
 
 test("growth has its rate and its function; a warm-up and a sawtooth are none", () => {
