@@ -1,5 +1,6 @@
 /* The files that were not read, and whether any of them may have held evidence. */
 #include "base/path.h"
+#include "base/words.h"
 #include "compare/gate.h"
 #include "runs/conditions.h"
 #include "runs/file_names.h"
@@ -20,7 +21,7 @@ typedef struct {
 static Str name_key(Survey *survey, Str path)
 {
     Str name = str_basename(path);
-    str_eat_end(&name, ".gz");
+    path_eat_compression(&name);
     survey->key.len = 0;
     name_add_subject(path_stem(name), &survey->key);
     buf_add(&survey->key, str_from(name, path_stem(name).len));
@@ -107,13 +108,11 @@ static bool is_in_barren_run(Survey *survey, Str path, Arena *arena)
 
 static bool is_result_of_load_tool(const Ignored *ignored)
 {
-    static const char *const tools[] = {"k6", "wrk", "oha", "hey", "autocannon"};
     Str name = str_basename(ignored->path), rest = name;
-    str_eat_end(&name, ".gz");
+    path_eat_compression(&name);
     bool is_named = false;
     for (Str word = take_name_word(&rest); word.len; word = take_name_word(&rest))
-        for (size_t i = 0; i < COUNT_OF(tools); i++)
-            is_named |= str_is(word, tools[i]);
+        is_named |= words_equal("k6|wrk|oha|hey|autocannon", word);
     bool is_data = str_ends(name, "json") || str_ends(name, ".csv") || str_ends(name, ".jtl");
     return is_data && (is_named || ignored->lane == LANE_LOAD);
 }
@@ -190,6 +189,19 @@ static Str one_sided_load(Comparison *comparison)
                         STR_ARG(comparison->folder_without_load));
 }
 
+/* Losing one benchmark holds the gate, and so does losing all. */
+static Str lost_kind(Comparison *comparison)
+{
+    for (size_t i = 0; i < comparison->measurements.len; i += SIDE_COUNT) {
+        const Measurements *before = comparison->measurements.at[i + BEFORE];
+        if (before->kind->gives_verdict && before->subjects.len > 0 &&
+            comparison->measurements.at[i + AFTER]->sources.len == 0)
+            return compare_text(comparison, "Only the before side has %ss, as in %s.",
+                                before->kind->subject, before->sources.at[0]->path.ptr);
+    }
+    return STR("");
+}
+
 static bool counts_errors(const Artifacts *loads)
 {
     vec_each (load, loads)
@@ -232,8 +244,8 @@ static Str missing_subject(Comparison *comparison)
 
 Breach find_unread_evidence(Comparison *comparison)
 {
-    Str (*const searches[])(Comparison *) = {unread_captures, one_sided_load, partly_read_load,
-                                             missing_subject};
+    Str (*const searches[])(Comparison *) = {unread_captures, one_sided_load, lost_kind,
+                                             partly_read_load, missing_subject};
     Str text = STR("");
     for (size_t i = 0; i < COUNT_OF(searches) && text.len == 0; i++)
         text = searches[i](comparison);

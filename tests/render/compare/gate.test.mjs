@@ -69,6 +69,7 @@ test("the worst run cannot be lost: emptied, garbled, deleted or never started",
   expectGate([before, four({ "run-4/k6.json": "ERRO[0060] out of memory\n" })], UNREAD);
   expectGate([before, four({ "run-4/k6.json": null })], UNREAD);
   expectGate([before, four({ "run-5/crash.log": "killed\n" })], UNREAD);
+  expectGate([before, four({ "k6.json.zst": "" })], UNREAD);
   const unstarted = four({});
   mkdirSync(join(unstarted, "run-5"));
   expectGate([before, unstarted], UNREAD);
@@ -87,6 +88,12 @@ test("equal profiles do not pass for load results that are missing", () => {
     );
   expectGate([loadRuns(BASE, {}, profile), without(null)], UNREAD);
   expectGate([without(""), without("")], UNREAD);
+});
+
+test("neither do load results for benchmarks that are all missing", () => {
+  const bench = (run) => ({ "b.txt": `BenchmarkA-2 10 ${100 + run} ns/op\n` });
+  expectGate([loadRuns(BASE, {}, bench), loadRuns(FAST)], UNREAD);
+  expectGate([loadRuns(BASE), loadRuns(FAST, {}, bench)], "IMPROVEMENT faster");
 });
 
 test("a result that has lost its errors or the marks of its thresholds does not pass", () => {
