@@ -57,6 +57,18 @@ uint32_t *ranks_by(size_t count, CompareIds compare, const void *context)
     return ranks;
 }
 
+void sort_items(void *items, size_t count, size_t size, CompareIds compare, const void *context)
+{
+    if (count < 2)
+        return;
+    uint32_t *order = order_by(count, compare, context);
+    char *unsorted = memcpy(mem_alloc(count, size), items, count * size);
+    for (size_t i = 0; i < count; i++)
+        memcpy((char *)items + i * size, unsorted + order[i] * size, size);
+    free(unsorted);
+    free(order);
+}
+
 int compare_u64(const void *a, const void *b)
 {
     return ORDER(*(const uint64_t *)a, *(const uint64_t *)b);

@@ -14,6 +14,9 @@ uint32_t *order_by(size_t count, CompareIds compare, const void *context);
 /* The inverse: each number's place in that order. */
 uint32_t *ranks_by(size_t count, CompareIds compare, const void *context);
 
+/* Sorts `count` items of `size` bytes in place. `compare` is given their places before the sort. */
+void sort_items(void *items, size_t count, size_t size, CompareIds compare, const void *context);
+
 /* For qsort and vec_sort, on uint64_t, on double and on Str. */
 int compare_u64(const void *a, const void *b);
 int compare_doubles(const void *a, const void *b);

@@ -153,3 +153,13 @@ bool caveats_have(const Caveats *caveats, Code code)
             return true;
     return false;
 }
+
+Str first_stated(const Artifacts *files, const char *key)
+{
+    vec_each (file, files) {
+        Str value = provenance_get(&(*file)->provenance, key);
+        if (value.len > 0)
+            return value;
+    }
+    return STR("");
+}

@@ -114,3 +114,6 @@ void artifact_skip(Artifact *artifact, Skipped skipped);
 /* Adds `caveat` unless the list holds the same one. Does not copy its texts. */
 void caveats_add(Caveats *caveats, Caveat caveat);
 bool caveats_have(const Caveats *caveats, Code code);
+
+/* The value of `key` in the provenance of the first file that states it; else empty. */
+Str first_stated(const Artifacts *files, const char *key);

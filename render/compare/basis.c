@@ -1,6 +1,6 @@
 #include "compare/basis.h"
 
-#include "compare/internal.h"
+#include "compare/reasons.h"
 #include "stats/run_scale.h"
 
 /* Durations are alike when the longest is within this ratio of the shortest. */
@@ -36,13 +36,8 @@ static void describe_requests(Comparison *comparison, const CostMatrix *matrix, 
 
 static bool durations_are_alike(const CostMatrix *matrix)
 {
-    double shortest = INFINITY;
-    double longest = 0;
-    vec_each (seconds, &matrix->seconds) {
-        shortest = fmin(shortest, *seconds);
-        longest = fmax(longest, *seconds);
-    }
-    return all_known(&matrix->seconds) && longest <= shortest * ALIKE_DURATIONS;
+    Interval range = range_of((Values){matrix->seconds.at, matrix->seconds.len});
+    return all_known(&matrix->seconds) && range.high <= range.low * ALIKE_DURATIONS;
 }
 
 static bool has_requests(const CostMatrix *matrix)

@@ -1,6 +1,18 @@
 #include "compare/compare.h"
 
+#include "compare/conditions.h"
+#include "compare/file_subjects.h"
 #include "compare/gate.h"
+#include "compare/load.h"
+#include "compare/metrics.h"
+#include "compare/profiles.h"
+#include "compare/reasons.h"
+#include "compare/side_notes.h"
+#include "compare/statements.h"
+#include "compare/subjects.h"
+#include "compare/unread.h"
+#include "compare/verdict_costs.h"
+#include "compare/verdict_subjects.h"
 
 static const char *const basis_names[] = {"best",   "request", "work", "majority",
                                           "second", "total",   "share"};
@@ -55,68 +67,6 @@ bool reason_can_be_waived(Str code)
     return gate_of_reason(code) != GATE_PASS;
 }
 
-void compare_caveat(Comparison *comparison, Code code, Str text)
-{
-    caveats_add(&comparison->caveats, (Caveat){code_str(code), text});
-}
-
-static bool lists_caveat(const Caveats *caveats, const Caveat *wanted)
-{
-    vec_each (caveat, caveats)
-        if (str_equal(caveat->code, wanted->code) && str_equal(caveat->text, wanted->text))
-            return true;
-    return false;
-}
-
-static size_t count_code(const Caveat *from, const Caveat *end, Str code)
-{
-    size_t count = 0;
-    for (; from < end; from++)
-        count += str_equal(from->code, code);
-    return count;
-}
-
-/* Runs tend to share a weakness, so the first with a code speaks for the rest. */
-void compare_adopt_caveats(Comparison *comparison, const Caveats caveats[SIDE_COUNT])
-{
-    each_side (side) {
-        const Caveat *first = caveats[side].at;
-        vec_each (caveat, &caveats[side]) {
-            if (count_code(first, caveat, caveat->code) > 0)
-                continue;
-            size_t more = count_code(caveat + 1, first + caveats[side].len, caveat->code);
-            const char *label = side == BEFORE ? "Before: " : "After: ";
-            if (more == 0 && lists_caveat(&caveats[!side], caveat))
-                label = "";
-            Str rest = more ? compare_text(comparison, " (And %zu more like it.)", more) : STR("");
-            caveats_add(&comparison->caveats,
-                        (Caveat){arena_copy(&comparison->arena, caveat->code),
-                                 compare_text(comparison, "%s%.*s%s", label, STR_ARG(caveat->text),
-                                              rest.ptr)});
-        }
-    }
-}
-
-static Str waiver_for(const Comparison *comparison, Code code)
-{
-    vec_each (waiver, &comparison->waivers)
-        if (str_is(waiver->code, code_name(code)))
-            return waiver->reason;
-    return STR("");
-}
-
-bool compare_is_waived(const Comparison *comparison, Code code)
-{
-    return waiver_for(comparison, code).len > 0;
-}
-
-bool compare_reason(Comparison *comparison, Code code, Str text)
-{
-    Reason reason = {code_str(code), text, .waived = waiver_for(comparison, code)};
-    vec_push(&comparison->reasons, reason);
-    return reason.waived.len == 0;
-}
-
 /* A capture's provenance may excuse its model, as it does for citations, if every capture that
  * needs the excuse has it. Whatever else lets a gate pass must be on the command line. */
 static void adopt_model_waiver(Comparison *comparison)
@@ -132,7 +82,7 @@ static void adopt_model_waiver(Comparison *comparison)
                 return;
         }
     }
-    if (reason.len > 0 && waiver_for(comparison, CODE_CLOSED_MODEL).len == 0)
+    if (reason.len > 0 && !compare_is_waived(comparison, CODE_CLOSED_MODEL))
         vec_push(&comparison->waivers, (Waiver){code_str(CODE_CLOSED_MODEL), reason});
 }
 
@@ -169,7 +119,6 @@ static void give_verdict(Comparison *comparison, const Stacks *stacks, Str diffe
     if (!comparable) {
         comparison->verdict = VERDICT_NOT_COMPARABLE;
         comparison->reasons.len = 1;
-        comparison->rests_on = CODE_CONDITIONS_DIFFER;
         comparison->rests_on_percentile = false;
         comparison->headline = STR("The two sides were not measured under the same conditions.");
         comparison->advice = STR("Measure both sides alike. If the difference is the very thing "
@@ -219,7 +168,7 @@ bool comparison_build(Comparison *comparison, const Stacks *stacks, const Group 
         compare_files(comparison);
         compare_noise(comparison);
         give_verdict(comparison, stacks, str_trim(buf_str(&differences)));
-        compare_other_subjects(comparison, stacks);
+        ok = compare_other_subjects(comparison, stacks, err);
     }
     vec_free(&differences);
     return ok;
@@ -296,5 +245,15 @@ const StatementChange *comparison_statement(const Comparison *comparison, Str qu
     vec_each (statement, &comparison->queries.statements)
         if (str_equal(statement->query, query) || str_equal(statement->query_before, query))
             return statement;
+    return NULL;
+}
+
+const SubjectChange *comparison_subject(const Comparison *comparison, const EvidenceKind *kind,
+                                        Str name, const char *measure)
+{
+    vec_each (change, &comparison->subjects)
+        if (change->kind == kind && str_equal(change->name, name) &&
+            strcmp(change->measure.name, measure) == 0)
+            return change;
     return NULL;
 }

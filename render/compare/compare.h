@@ -211,9 +211,8 @@ struct Comparison {
     VEC(Waiver) waivers; /* every one given, needed or not */
     Caveats caveats;
     Reasons breaches; /* every rule of the gate that applies, whether or not it is a reason */
-    Code rests_on;    /* with load results, the rule that gave the verdict */
-    bool rests_on_percentile;
-    bool gains_are_void; /* the after side fails or does less, so what it saves is no gain */
+    bool rests_on_percentile; /* the rule that gave the verdict judges `deciding` */
+    bool gains_are_void;      /* the after side fails or does less, so what it saves is no gain */
     Noise noise;
     VEC(Unread) unread;
     Str folder_without_load;  /* that of a run whose siblings have load results; else empty */
@@ -247,20 +246,10 @@ const Reason *comparison_reason(const Comparison *comparison, Code code);
 /* The rule with `code` if it applies, even where another gave the verdict; or NULL. */
 const Reason *comparison_breach(const Comparison *comparison, Code code);
 
-/* The smallest run of either side with too few requests beyond the percentile, or NULL; and a
- * sentence that says so. */
-const Artifact *comparison_short_run(const Comparison *comparison, double percent);
-Str describe_short_run(const Artifact *run, double percent, Arena *arena);
-
 /* What is said wherever costs are shown while `gains_are_void`. */
 #define NO_GAINS                                                                               \
     "A service that fails or returns less also does less work, so the costs that fell are no " \
     "gain."
-
-/* A sentence on the noise of both sides, and a list of the files that were not read. Each is empty
- * when there is nothing to say. */
-Str describe_noise_of_sides(const Comparison *comparison, Arena *arena);
-Str describe_unread(const Comparison *comparison, Arena *arena);
 
 /* The load measure called `name`, or NULL. For any other measure, give its values to
  * median_shift_judge. */
@@ -295,18 +284,3 @@ static inline Str comparison_metric(const Comparison *comparison, Side side)
 /* "request", "work", "majority", "second", "total" or "share", and back. */
 const char *basis_name(Basis basis);
 bool basis_parse(Str name, Basis *basis);
-
-/* Whether the after side's costs on the basis are estimates that no run measured. */
-bool costs_are_scaled(const ProfileComparison *profiles);
-
-/* For JSON: "small-in-whole", "small-change", "erratic", "chance" or "". */
-const char *doubt_name(Doubt doubt);
-
-/* For a table: "under 2% of the whole", ...; empty for DOUBT_NONE. */
-Spelled spell_doubt(const ProfileComparison *profiles, Doubt doubt);
-
-/* "moved" or "renamed" when a function of the before side became this one; else "". */
-const char *function_succession(const ProfileComparison *profiles, uint32_t function);
-
-/* A cost on the basis: "1.25 ms", "412 samples", "12.5%". */
-Spelled spell_on_basis(const ProfileComparison *profiles, double cost);

@@ -1,12 +1,12 @@
-/* The gate's rules for what the whole run's figures hide: its checks, and each of its endpoints. */
-#include "compare/gate.h"
+#include "compare/endpoint_rules.h"
+
+#include "compare/failures.h"
 #include "measure/endpoints.h"
 
 /* An endpoint with this many requests in each run is not missing from another by chance. */
 #define SURE_TO_RECUR 10
 
-/* The share of checks that may fail on both sides. It is generous, as many check only a duration.
- */
+/* The share of checks that may fail on both sides. It is large, as many check only a duration. */
 #define MOST_FAILING_CHECKS 0.25
 
 /* An unconfirmed rise by this factor, with no overlap, is too large to pass. */
@@ -16,17 +16,6 @@
  * requests, so one run gets more room than the whole does. */
 #define OUTLYING_MEDIAN 2
 #define OUTLYING_RUN 10
-
-static Str describe_rise(Comparison *comparison, ErrorCount before, ErrorCount after)
-{
-    return compare_text(comparison,
-                        "rose from %s%% (%s of %s) to %s%% (%s of %s), which is more than chance "
-                        "explains.",
-                        spell_number(before.errors / before.requests * 100).text,
-                        spell_count(before.errors).text, spell_count(before.requests).text,
-                        spell_number(after.errors / after.requests * 100).text,
-                        spell_count(after.errors).text, spell_count(after.requests).text);
-}
 
 static ErrorCount pooled_checks(const Artifacts *loads)
 {
@@ -48,19 +37,18 @@ Breach find_failed_checks(Comparison *comparison)
     ErrorCount before = pooled_checks(&comparison->loads[BEFORE]);
     ErrorCount after = pooled_checks(&comparison->loads[AFTER]);
     bool are_new = before.requests == 0;
-    if (!errors_rose(are_new ? (ErrorCount){0, after.requests} : before, after))
+    if (!errors_rose(are_new ? (ErrorCount){0, after.requests} : before, after, 1))
         return NO_BREACH;
     const FailedCheck *worst = most_failed_check(comparison->groups[AFTER]);
     Str named = worst ? compare_text(comparison, " The check “%.*s” failed most often.",
                                      STR_ARG(worst->name))
                       : STR("");
-    Str text = are_new
-                   ? compare_text(comparison,
-                                  "%s of %s checks failed after, and the runs before had none.%s",
-                                  spell_count(after.errors).text, spell_count(after.requests).text,
-                                  named.ptr)
-                   : compare_text(comparison, "The share of checks that failed %s%s",
-                                  describe_rise(comparison, before, after).ptr, named.ptr);
+    Str text =
+        are_new ? compare_text(
+                      comparison, "%s of %s checks failed after, and the runs before had none.%s",
+                      spell_count(after.errors).text, spell_count(after.requests).text, named.ptr)
+                : compare_text(comparison, "The share of checks that failed %s%s",
+                               describe_error_rise(comparison, before, after, "").ptr, named.ptr);
     return failure_breach(comparison, "More of the script's checks failed", text);
 }
 
@@ -111,22 +99,23 @@ static ErrorCount pooled_endpoint(const Measurements *all, const Subject *subjec
     return count;
 }
 
+/* A rise of the whole's errors already fails the gate. */
 Breach find_failing_endpoint(Comparison *comparison)
 {
     const Measurements *before = endpoints_of(comparison, BEFORE);
     const Measurements *after = endpoints_of(comparison, AFTER);
-    if (!before || !after)
+    if (!before || !after || find_more_errors(comparison).text.len > 0)
         return NO_BREACH;
     vec_each (subject, &after->subjects) {
         ErrorCount was = pooled_endpoint(before, namesake(before, subject));
         ErrorCount is = pooled_endpoint(after, subject);
-        if (!errors_rose_among(was, is, after->subjects.len))
+        if (!errors_rose(was, is, after->subjects.len))
             continue;
         const char *name = subject_label(comparison, subject->name);
         return failure_breach(comparison,
                               compare_text(comparison, "More requests to %s failed", name).ptr,
                               compare_text(comparison, "The error rate of %s %s", name,
-                                           describe_rise(comparison, was, is).ptr));
+                                           describe_error_rise(comparison, was, is, "").ptr));
     }
     return NO_BREACH;
 }
@@ -168,19 +157,12 @@ Breach find_missing_endpoint(Comparison *comparison)
     return NO_BREACH;
 }
 
-static double worst_of(Values runs)
-{
-    double worst = 0;
-    for (size_t i = 0; i < runs.len; i++)
-        worst = fmax(worst, runs.at[i]);
-    return worst;
-}
-
 Breach find_outlier_endpoint(Comparison *comparison)
 {
     vec_each (change, &comparison->subjects) {
         const JointShift *shift = &change->shift;
-        double before = worst_of(shift->runs[BEFORE]), after = worst_of(shift->runs[AFTER]);
+        double before = range_of(shift->runs[BEFORE]).high;
+        double after = range_of(shift->runs[AFTER]).high;
         if (change->kind != &endpoint_kind || !change->gated || shift->finding == JOINT_WORSE ||
             shift->finding == JOINT_FEW_RUNS || before == 0 ||
             (shift->medians[AFTER] <= OUTLYING_MEDIAN * before && after <= OUTLYING_RUN * before))
@@ -200,12 +182,10 @@ Breach find_outlier_endpoint(Comparison *comparison)
 static bool is_suspect(const SubjectChange *change)
 {
     const JointShift *shift = &change->shift;
-    double worst_before = worst_of(shift->runs[BEFORE]), best_after = INFINITY;
-    for (size_t i = 0; i < shift->runs[AFTER].len; i++)
-        best_after = fmin(best_after, shift->runs[AFTER].at[i]);
+    bool are_apart = range_of(shift->runs[AFTER]).low > range_of(shift->runs[BEFORE]).high;
     bool is_large = shift->medians[AFTER] >= SUSPICIOUS_RISE * shift->medians[BEFORE];
     return shift->finding == JOINT_MAYBE_WORSE ||
-           (shift->finding != JOINT_WORSE && best_after > worst_before && is_large);
+           (shift->finding != JOINT_WORSE && are_apart && is_large);
 }
 
 Breach find_suspect_endpoint(Comparison *comparison)

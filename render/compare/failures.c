@@ -1,5 +1,4 @@
-/* The ways in which a service gets worse that no gain in latency makes up for. */
-#include "compare/gate.h"
+#include "compare/failures.h"
 
 #define LEAST_ERROR_RISE 0.001
 #define ERROR_LEVEL 0.01
@@ -28,12 +27,7 @@ ErrorCount pooled_errors(const Artifacts *loads)
     return count;
 }
 
-bool errors_rose(ErrorCount before, ErrorCount after)
-{
-    return errors_rose_among(before, after, 1);
-}
-
-bool errors_rose_among(ErrorCount before, ErrorCount after, size_t tests)
+bool errors_rose(ErrorCount before, ErrorCount after, size_t tests)
 {
     double rise = after.errors / after.requests - before.errors / before.requests;
     return rise >= LEAST_ERROR_RISE - 1e-12 &&
@@ -41,21 +35,27 @@ bool errors_rose_among(ErrorCount before, ErrorCount after, size_t tests)
                ERROR_LEVEL / (double)tests;
 }
 
+Str describe_error_rise(Comparison *comparison, ErrorCount before, ErrorCount after,
+                        const char *noun)
+{
+    return compare_text(comparison,
+                        "rose from %s%% (%s of %s%s) to %s%% (%s of %s), which is more than chance "
+                        "explains.",
+                        spell_number(before.errors / before.requests * 100).text,
+                        spell_count(before.errors).text, spell_count(before.requests).text, noun,
+                        spell_number(after.errors / after.requests * 100).text,
+                        spell_count(after.errors).text, spell_count(after.requests).text);
+}
+
 Breach find_more_errors(Comparison *comparison)
 {
     ErrorCount before = pooled_errors(&comparison->loads[BEFORE]);
     ErrorCount after = pooled_errors(&comparison->loads[AFTER]);
-    if (!errors_rose(before, after))
-        return find_failing_endpoint(comparison);
-    return failure_breach(
-        comparison, "More requests failed",
-        compare_text(comparison,
-                     "The error rate rose from %s%% (%s of %s requests) to %s%% (%s of %s), "
-                     "which is more than chance explains.",
-                     spell_number(before.errors / before.requests * 100).text,
-                     spell_count(before.errors).text, spell_count(before.requests).text,
-                     spell_number(after.errors / after.requests * 100).text,
-                     spell_count(after.errors).text, spell_count(after.requests).text));
+    if (!errors_rose(before, after, 1))
+        return NO_BREACH;
+    Str rise = describe_error_rise(comparison, before, after, " requests");
+    return failure_breach(comparison, "More requests failed",
+                          compare_text(comparison, "The error rate %s", rise.ptr));
 }
 
 Breach find_smaller_responses(Comparison *comparison)

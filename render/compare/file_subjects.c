@@ -1,7 +1,7 @@
-/* Sides whose files are of several subjects, such as list.json and search.json. Each subject is
- * compared on its own, under every rule, and the one that fares worst gives the verdict. */
+#include "compare/file_subjects.h"
+
 #include "base/path.h"
-#include "compare/internal.h"
+#include "compare/reasons.h"
 
 /* A side with a single subject has no name for it, but its files may bear one of the other's. */
 static const Group *named_like(const Group *family, const Group *lone)
@@ -89,17 +89,22 @@ static void adopt_worst(Comparison *comparison)
     comparison->gate = worst->gate;
 }
 
+static bool has_load(const Comparison *comparison)
+{
+    return comparison->loads[BEFORE].len + comparison->loads[AFTER].len > 0;
+}
+
 /* Profiles only say where the cost moved when there are load results to give the verdict. */
 static bool bears_on_verdict(const Comparison *comparison, const Comparison *other)
 {
-    return other->from_load || (!comparison->from_load && other->profiles.present);
+    return has_load(other) || (!comparison->from_load && other->profiles.present);
 }
 
-void compare_other_subjects(Comparison *comparison, const Stacks *stacks)
+bool compare_other_subjects(Comparison *comparison, const Stacks *stacks, Error *err)
 {
     CompareOptions options = comparison->options;
     if (options.one_subject || !comparison->families[AFTER]->next_subject)
-        return;
+        return true;
     options.one_subject = true;
     options.evidence = NULL;
     for (const Group *after = comparison->families[AFTER]; after; after = after->next_subject) {
@@ -107,8 +112,8 @@ void compare_other_subjects(Comparison *comparison, const Stacks *stacks)
         if (after == comparison->groups[AFTER])
             continue;
         Comparison *other = arena_new(&comparison->arena, Comparison, 1);
-        Error err = {.cause = "only the after side has it"};
-        bool is_built = before && comparison_build(other, stacks, before, after, options, &err);
+        Error why = {.cause = "only the after side has it"};
+        bool is_built = before && comparison_build(other, stacks, before, after, options, &why);
         if (is_built && bears_on_verdict(comparison, other)) {
             vec_push(&comparison->others, other);
             continue;
@@ -116,9 +121,14 @@ void compare_other_subjects(Comparison *comparison, const Stacks *stacks)
         compare_caveat(comparison, CODE_ONE_SIDED,
                        compare_text(comparison, "%.*s is not compared: %s.",
                                     STR_ARG(after->subject),
-                                    is_built ? "name its files to compare them" : err.cause));
+                                    is_built ? "name its files to compare them" : why.cause));
+        bool is_needed = has_load(other);
         comparison_free(other);
+        if (is_needed)
+            return fail(err, NOWHERE, "%.*s cannot be compared: %s", STR_BRIEF(after->subject),
+                        why.cause);
     }
     if (comparison->others.len > 0)
         adopt_worst(comparison);
+    return true;
 }

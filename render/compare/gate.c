@@ -1,5 +1,13 @@
 #include "compare/gate.h"
 
+#include "compare/endpoint_rules.h"
+#include "compare/failures.h"
+#include "compare/latency_rules.h"
+#include "compare/load_doubts.h"
+#include "compare/reasons.h"
+#include "compare/unread.h"
+#include "compare/verdict_subjects.h"
+
 /* What a rule leaves without meaning, or needs. */
 enum {
     DECIDING = 1 << 0, /* the percentile that the verdict rests on */
@@ -19,6 +27,7 @@ typedef struct {
  * any doubt that leaves its latencies their meaning. A pass is the last resort. */
 static const Rule rules[] = {
     {CODE_MORE_ERRORS, VERDICT_REGRESSION, find_more_errors, .voids = GAINS},
+    {CODE_MORE_ERRORS, VERDICT_REGRESSION, find_failing_endpoint, .voids = GAINS},
     {CODE_CHECKS_FAILED, VERDICT_REGRESSION, find_failed_checks, .voids = GAINS},
     {CODE_SMALLER_RESPONSES, VERDICT_REGRESSION, find_smaller_responses, .voids = GAINS},
     {CODE_RATE_MISSED, VERDICT_REGRESSION, find_missed_rate, .voids = GAINS},
@@ -115,7 +124,6 @@ Verdict gate_judge_load(Comparison *comparison)
     }
     const Rule *deciding = judging.deciding;
     comparison->gains_are_void = judging.voided & GAINS;
-    comparison->rests_on = deciding ? deciding->code : CODE_NONE;
     comparison->rests_on_percentile = deciding && deciding->needs == DECIDING;
     describe_latency_change(comparison);
     if (deciding && code_has_role(deciding->code, PASSES_GATE))

@@ -1,6 +1,7 @@
-/* The rules that rest on the latencies of the two sides. */
+#include "compare/latency_rules.h"
+
 #include "base/number.h"
-#include "compare/gate.h"
+#include "compare/load_doubts.h"
 
 /* The rise of another latency that fails the gate, whatever became of the deciding one. */
 #define LEAST_TAIL_RISE 0.5

@@ -1,6 +1,8 @@
-/* The load measures of both sides, and the percentile that the verdict rests on. */
+#include "compare/load.h"
+
 #include "base/number.h"
-#include "compare/internal.h"
+#include "compare/load_doubts.h"
+#include "compare/reasons.h"
 #include "measure/load_caveats.h"
 
 static Verdict verdict_of(ShiftFinding finding)
@@ -24,12 +26,8 @@ static void add_measure(Comparison *comparison, LoadMeasure measure)
                          .measure = measure};
     each_side (side) {
         Series series = load_series(comparison->groups[side], measure);
-        double *values = arena_new(&comparison->arena, double, series.values.len);
-        for (size_t i = 0; i < series.values.len; i++)
-            values[i] = series.values.at[i];
-        change.runs[side] = (Values){values, series.values.len};
         change.adjusted |= series.adjusted;
-        series_free(&series);
+        change.runs[side] = series_keep_values(&series, &comparison->arena);
     }
     change.shift =
         median_shift_judge(change.runs[BEFORE], change.runs[AFTER], comparison->options.threshold);

@@ -1,21 +1,16 @@
-/* The ways in which the latencies of two sides may not mean what they seem to. */
-#include "base/number.h"
-#include "compare/gate.h"
+#include "compare/load_doubts.h"
 
-/* The share of a baseline's requests that may fail before its latency is partly that of failures.
- */
+#include "base/number.h"
+#include "compare/failures.h"
+
+/* The share of a baseline's requests that may fail before its latency is partly theirs. */
 #define MOST_FAILING 0.05
 
-/* How far apart the rates of two sides may be without a stated target, and with one; the latter
- * also bounds any one run. */
-#define RATE_TOLERANCE 0.05
+/* How far apart the rates of two sides may be with a stated target, and those of any two runs. */
 #define LOOSE_RATE_TOLERANCE 0.20
 
 #define MOST_LENGTH_RATIO 2
 #define ITERATION_TOLERANCE 0.20
-
-/* The requests that must lie beyond a percentile for it to be more than a few accidents. */
-#define LEAST_BEYOND 5
 
 Breach find_closed_model(Comparison *comparison)
 {
@@ -234,12 +229,6 @@ Breach find_no_percentile(Comparison *comparison)
                     STR("Have the load tool report it, or choose another with --percentile.")};
 }
 
-/* Whoever asks for p100 asks for the one slowest request. */
-static double requests_needed(double percent)
-{
-    return percent < 100 ? ceil(LEAST_BEYOND * 100 / (100 - percent) - 1e-6) : 0;
-}
-
 const Artifact *comparison_short_run(const Comparison *comparison, double percent)
 {
     const Artifact *shortest = NULL;
@@ -256,7 +245,7 @@ Str describe_short_run(const Artifact *run, double percent, Arena *arena)
     return arena_printf(arena, "%s has %s request%s, and it takes %s for %d to lie beyond %s.",
                         run->path.ptr, spell_count(run->load->requests).text,
                         plural(run->load->requests), spell_count(requests_needed(percent)).text,
-                        LEAST_BEYOND, load_measure_name(LOAD_PERCENTILE(percent)).text);
+                        REQUESTS_BEYOND, load_measure_name(LOAD_PERCENTILE(percent)).text);
 }
 
 Breach find_few_requests(Comparison *comparison)

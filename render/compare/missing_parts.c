@@ -1,6 +1,4 @@
-/* An after run with fewer pods, hosts or workers than the runs before: a part that was not recorded
- * looks the same as a saving. */
-#include "compare/gate.h"
+#include "compare/missing_parts.h"
 
 /* Parts that a sentence names. */
 #define NAMED_PARTS 6

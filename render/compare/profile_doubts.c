@@ -1,7 +1,7 @@
 #include "compare/profile_doubts.h"
 
 #include "base/number.h"
-#include "compare/internal.h"
+#include "compare/profiles.h"
 #include "measure/code_kinds.h"
 
 /* A side is a sliver when the other is this many times as large. */
@@ -77,24 +77,26 @@ static Spelled spell_size(const ProfileComparison *profiles, Side side)
                              : spell_weight(&profiles->sides[side].view.metric, size);
 }
 
-ProfileDoubt doubt_of_size(Comparison *comparison)
+Breach doubt_of_size(Comparison *comparison)
 {
     const ProfileComparison *profiles = &comparison->profiles;
     Side small = run_size(profiles, AFTER) < run_size(profiles, BEFORE) ? AFTER : BEFORE;
     if (!is_sliver(run_size(profiles, small), run_size(profiles, !small)) ||
         sliver_is_explained(profiles, small))
-        return (ProfileDoubt){0};
-    return (ProfileDoubt){
-        compare_text(comparison, "The %s side recorded far less than the %s side.",
-                     side_name(small), side_name(!small)),
-        compare_text(comparison,
-                     "The average run holds %s before and %s after, and no known duration or work "
-                     "explains that. A program that stopped early looks the same as a fast one.",
-                     spell_size(profiles, BEFORE).text, spell_size(profiles, AFTER).text),
-        compare_text(comparison,
-                     "Check that the %s runs did their work. If they did, state it with `work = N` "
-                     "in the provenance, or use --waive few-samples=REASON.",
-                     side_name(small)),
+        return NO_BREACH;
+    return (Breach){
+        .headline = compare_text(comparison, "The %s side recorded far less than the %s side.",
+                                 side_name(small), side_name(!small)),
+        .text = compare_text(
+            comparison,
+            "The average run holds %s before and %s after, and no known duration or work "
+            "explains that. A program that stopped early looks the same as a fast one.",
+            spell_size(profiles, BEFORE).text, spell_size(profiles, AFTER).text),
+        .advice = compare_text(
+            comparison,
+            "Check that the %s runs did their work. If they did, state it with `work = N` "
+            "in the provenance, or use --waive few-samples=REASON.",
+            side_name(small)),
     };
 }
 
@@ -136,12 +138,12 @@ static double unnamed_cost(const View *view)
     return unnamed / (double)view->tree.total[TRIE_ROOT].weight;
 }
 
-ProfileDoubt doubt_of_likeness(Comparison *comparison, const Stacks *stacks)
+Breach doubt_of_likeness(Comparison *comparison, const Stacks *stacks)
 {
     const ProfileSide *sides = comparison->profiles.sides;
     each_side (side)
         if (sides[side].view.tree.total[TRIE_ROOT].weight == 0)
-            return (ProfileDoubt){0};
+            return NO_BREACH;
     const Filter *filter = comparison->options.filter;
     uint8_t *kinds = code_kinds(stacks, filter ? filter : &(Filter){0}, sides[AFTER].view.marks);
     double shared[SIDE_COUNT];
@@ -153,22 +155,24 @@ ProfileDoubt doubt_of_likeness(Comparison *comparison, const Stacks *stacks)
     free(kinds);
     Side worse = unnamed[AFTER] > unnamed[BEFORE] ? AFTER : BEFORE;
     if (unnamed[worse] - unnamed[!worse] >= MORE_UNNAMED)
-        return (ProfileDoubt){
-            compare_text(comparison, "The %s side has lost the names of its functions.",
-                         side_name(worse)),
-            compare_text(comparison, "Code that has no name holds %s before and %s after.",
-                         spell_share(unnamed[BEFORE]).text, spell_share(unnamed[AFTER]).text),
-            STR("Record both sides with their debug symbols, or their JIT's symbol map."),
+        return (Breach){
+            .headline = compare_text(comparison, "The %s side has lost the names of its functions.",
+                                     side_name(worse)),
+            .text =
+                compare_text(comparison, "Code that has no name holds %s before and %s after.",
+                             spell_share(unnamed[BEFORE]).text, spell_share(unnamed[AFTER]).text),
+            .advice = STR("Record both sides with their debug symbols, or their JIT's symbol map."),
         };
     if (fmax(shared[BEFORE], shared[AFTER]) >= LEAST_SHARED)
-        return (ProfileDoubt){0};
-    return (ProfileDoubt){
-        STR("The two sides do not look like the same program."),
-        compare_text(comparison,
-                     "Code that both sides run holds only %s of the cost before and %s after.",
-                     spell_share(shared[BEFORE]).text, spell_share(shared[AFTER]).text),
-        STR("Check that both sides profile the same program, built alike. If it was rewritten, "
-            "use --waive unlike-profiles=REASON."),
+        return NO_BREACH;
+    return (Breach){
+        .headline = STR("The two sides do not look like the same program."),
+        .text = compare_text(
+            comparison, "Code that both sides run holds only %s of the cost before and %s after.",
+            spell_share(shared[BEFORE]).text, spell_share(shared[AFTER]).text),
+        .advice =
+            STR("Check that both sides profile the same program, built alike. If it was rewritten, "
+                "use --waive unlike-profiles=REASON."),
     };
 }
 
@@ -182,12 +186,12 @@ static bool may_be_always_busy(const ProfileComparison *profiles)
     return str_is(profiles->metric.unit, UNIT_NANOSECONDS) && busy >= FULLY_BUSY;
 }
 
-ProfileDoubt doubt_of_basis(Comparison *comparison)
+Breach doubt_of_basis(Comparison *comparison)
 {
     const ProfileComparison *profiles = &comparison->profiles;
     Str headline = STR("Nothing tells how much work these runs did.");
     if (profiles->net_basis == BASIS_BEST)
-        return (ProfileDoubt){
+        return (Breach){
             .headline = headline,
             .text = compare_text(comparison,
                                  "The raw totals changed by %s, but there is no unchanged majority "
@@ -197,13 +201,13 @@ ProfileDoubt doubt_of_basis(Comparison *comparison)
     if (profiles->net_basis == BASIS_SECOND && comparison->options.basis != BASIS_SECOND &&
         (profiles->net.finding == NET_NONE || profiles->net.finding == NET_NOISY) &&
         may_be_always_busy(profiles))
-        return (ProfileDoubt){
+        return (Breach){
             .headline = headline,
             .text =
                 STR("Most functions changed, and the cost per second did not. A program that is "
                     "always busy costs the same per second however slow it is."),
         };
-    return (ProfileDoubt){0};
+    return NO_BREACH;
 }
 
 static bool are_equal_windows(const ProfileComparison *profiles)
@@ -222,18 +226,20 @@ static bool are_equal_windows(const ProfileComparison *profiles)
                                                    round(shortest) <= shortest * EQUAL_WINDOWS);
 }
 
-ProfileDoubt doubt_of_windows(Comparison *comparison)
+Breach doubt_of_windows(Comparison *comparison)
 {
     const ProfileComparison *profiles = &comparison->profiles;
     if (profiles->net_basis != BASIS_MAJORITY || profiles->net.is_self ||
         !are_equal_windows(profiles) || !may_be_always_busy(profiles))
-        return (ProfileDoubt){0};
-    return (ProfileDoubt){
-        STR("No net change is seen, but nothing tells how much work these runs did."),
-        STR("The recordings are of one length, and the program may have been busy throughout. It "
+        return NO_BREACH;
+    return (Breach){
+        .headline = STR("No net change is seen, but nothing tells how much work these runs did."),
+        .text = STR(
+            "The recordings are of one length, and the program may have been busy throughout. It "
             "would then cost the same in each, however slow it is."),
-        STR("Add load results, or state `work = N` in the provenance. If both sides served the "
-            "same load, use --basis second, or --basis total if they did the same work."),
+        .advice =
+            STR("Add load results, or state `work = N` in the provenance. If both sides served the "
+                "same load, use --basis second, or --basis total if they did the same work."),
     };
 }
 

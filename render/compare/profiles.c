@@ -1,11 +1,12 @@
-/* Puts the profiles of both sides on one basis, and judges every function and the whole. */
+#include "compare/profiles.h"
+
 #include <stdio.h>
 
 #include "base/number.h"
 #include "base/sort.h"
 #include "compare/basis.h"
-#include "compare/internal.h"
 #include "compare/profile_doubts.h"
+#include "compare/reasons.h"
 #include "compare/renames.h"
 
 /* Functions that the note names as moved or renamed; the table marks them all. */
@@ -212,17 +213,10 @@ static int by_importance(const void *context, uint32_t a, uint32_t b)
 
 static void sort_functions(ProfileComparison *profiles)
 {
-    size_t count = profiles->functions.len;
-    uint32_t *order = order_by(count, by_importance, profiles);
-    FunctionChange *sorted = mem_new(FunctionChange, count);
-    for (uint32_t row = 0; row < count; row++) {
-        sorted[row] = profiles->functions.at[order[row]];
-        profiles->row_of[sorted[row].function] = row;
-    }
-    free(profiles->functions.at);
-    profiles->functions.at = sorted;
-    profiles->functions.cap = count;
-    free(order);
+    sort_items(profiles->functions.at, profiles->functions.len, sizeof(FunctionChange),
+               by_importance, profiles);
+    for (uint32_t row = 0; row < profiles->functions.len; row++)
+        profiles->row_of[profiles->functions.at[row].function] = row;
 }
 
 static void judge_profiles(Comparison *comparison, CostMatrix *matrix, const Stacks *stacks,
@@ -270,7 +264,7 @@ bool compare_profiles(Comparison *comparison, const Stacks *stacks,
     }
     /* Beside load results the profiles give no verdict, but their table could still mislead. */
     if (profiles->present && comparison->from_load) {
-        ProfileDoubt doubt = doubt_of_likeness(comparison, stacks);
+        Breach doubt = doubt_of_likeness(comparison, stacks);
         if (doubt.text.len > 0)
             compare_caveat(comparison, CODE_UNLIKE_PROFILES,
                            compare_text(comparison, "%s %s", doubt.headline.ptr, doubt.text.ptr));

@@ -1,6 +1,7 @@
-/* Pairs a statement that was removed with the one that was added in its place. */
+#include "compare/replacements.h"
+
 #include "base/number.h"
-#include "compare/internal.h"
+#include "base/words.h"
 #include "decode/sql.h"
 
 /* Only the most important statements are paired, as every pair of them is looked at. */
@@ -10,12 +11,6 @@
 typedef struct {
     Names words, tables;
 } Vocabulary;
-
-static bool precedes_table(Str word)
-{
-    return str_is(word, "from") || str_is(word, "join") || str_is(word, "into") ||
-           str_is(word, "update");
-}
 
 static Vocabulary vocabulary_of(Str query)
 {
@@ -36,7 +31,7 @@ static Vocabulary vocabulary_of(Str query)
             continue;
         if (is_table)
             names_intern(&found.tables, buf_str(&word));
-        is_table = precedes_table(buf_str(&word));
+        is_table = words_equal("from|join|into|update", buf_str(&word));
     }
     vec_free(&word);
     return found;

@@ -1,6 +1,8 @@
-/* What the two sides show of themselves: how much their runs vary, and whether they share files. */
+#include "compare/side_notes.h"
+
 #include "base/number.h"
-#include "compare/gate.h"
+#include "compare/missing_parts.h"
+#include "compare/reasons.h"
 #include "measure/load_caveats.h"
 #include "runs/equal_figures.h"
 

@@ -1,6 +1,8 @@
-/* Pairs the statements of both sides by their shape, and judges their calls and time. */
+#include "compare/statements.h"
+
 #include "base/number.h"
-#include "compare/internal.h"
+#include "compare/reasons.h"
+#include "compare/replacements.h"
 #include "decode/sql.h"
 #include "decode/sql_shape.h"
 #include "stats/cost_significance.h"

@@ -1,6 +1,6 @@
-/* What the profiles beside a benchmark say of its change. A harness runs a benchmark for a set
- * time, so a faster one is simply run more often, and only shares can be read from its profile. */
-#include "compare/internal.h"
+#include "compare/subject_cause.h"
+
+#include "compare/reasons.h"
 
 /* A share's change must be this many standard errors, since the best of many functions is taken. */
 #define LEAST_ERRORS 4

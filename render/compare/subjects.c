@@ -1,21 +1,11 @@
-/* Pairs the subjects of both sides, for every kind that has them compared, and judges them all
- * together. */
+#include "compare/subjects.h"
+
 #include "base/number.h"
-#include "compare/internal.h"
+#include "compare/conditions.h"
+#include "compare/reasons.h"
 
 /* Subjects that a caveat names; the rest are counted. */
 #define NAMED_SUBJECTS 3
-
-static Values kept_values(Comparison *comparison, Asked asked)
-{
-    Series series = series_of(asked.all, asked.subject, asked.measure);
-    double *values = arena_new(&comparison->arena, double, series.values.len);
-    for (size_t i = 0; i < series.values.len; i++)
-        values[i] = series.values.at[i];
-    Values kept = {values, series.values.len};
-    series_free(&series);
-    return kept;
-}
 
 static void add_changes(Comparison *comparison, Measurements *const all[SIDE_COUNT],
                         const Subject *before, const Subject *after)
@@ -32,8 +22,10 @@ static void add_changes(Comparison *comparison, Measurements *const all[SIDE_COU
                                 *measure,
                                 .shift.more_is_better = measure->better == MORE_IS_BETTER,
                                 .gated = standing == GATED && measure->better != BETTER_UNKNOWN};
-        each_side (side)
-            change.shift.runs[side] = kept_values(comparison, sides[side]);
+        each_side (side) {
+            Series series = series_of(all[side], sides[side].subject, measure);
+            change.shift.runs[side] = series_keep_values(&series, &comparison->arena);
+        }
         if (change.shift.runs[BEFORE].len > 0 && change.shift.runs[AFTER].len > 0)
             vec_push(&comparison->subjects, change);
     }
@@ -196,14 +188,4 @@ bool compare_subjects(Comparison *comparison, Buf *differences)
                            "the same number of iterations, and use --basis total."));
     return present || (comparison->subjects.len > 0 && !comparison->profiles.present &&
                        !comparison->queries.present);
-}
-
-const SubjectChange *comparison_subject(const Comparison *comparison, const EvidenceKind *kind,
-                                        Str name, const char *measure)
-{
-    vec_each (change, &comparison->subjects)
-        if (change->kind == kind && str_equal(change->name, name) &&
-            strcmp(change->measure.name, measure) == 0)
-            return change;
-    return NULL;
 }

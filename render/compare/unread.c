@@ -1,7 +1,8 @@
-/* The files that were not read, and whether any of them may have held evidence. */
+#include "compare/unread.h"
+
 #include "base/path.h"
 #include "base/words.h"
-#include "compare/gate.h"
+#include "compare/missing_parts.h"
 #include "runs/conditions.h"
 #include "runs/file_names.h"
 

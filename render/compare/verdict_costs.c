@@ -1,9 +1,10 @@
-/* The verdict when there are no load results: from profiles, or else from statements. */
+#include "compare/verdict_costs.h"
+
 #include "base/number.h"
-#include "base/utf8.h"
 #include "compare/basis.h"
-#include "compare/internal.h"
 #include "compare/profile_doubts.h"
+#include "compare/profiles.h"
+#include "compare/reasons.h"
 
 /* With too few runs, half of what processes differ by decides a function that came or went. */
 #define PLAIN_IF_NEW (BETWEEN_PROCESSES / 2)
@@ -12,11 +13,10 @@
     "Say how much work each run did: --basis total if it was the same, else `work = N` in the " \
     "provenance, or add load results."
 
-static Str short_name(Comparison *comparison, uint32_t function)
+static const char *short_name(Comparison *comparison, uint32_t function)
 {
-    Str full = function_name(comparison->profiles.sides[AFTER].view.stacks, function);
-    Str name = utf8_head(full, 100);
-    return compare_text(comparison, "%.*s%s", STR_ARG(name), name.len < full.len ? "…" : "");
+    const Stacks *stacks = comparison->profiles.sides[AFTER].view.stacks;
+    return subject_label(comparison, function_name(stacks, function));
 }
 
 /* The largest confirmed growth or shrinkage of a self cost, or NULL. */
@@ -34,7 +34,7 @@ static Str describe_function(Comparison *comparison, const FunctionChange *funct
 {
     const ProfileComparison *profiles = &comparison->profiles;
     const CostChange *self = &function->self;
-    const char *name = short_name(comparison, function->function).ptr;
+    const char *name = short_name(comparison, function->function);
     Spelled before = spell_on_basis(profiles, self->before);
     Spelled after = spell_on_basis(profiles, self->after);
     Spelled relative = spell_relative(self->before, self->after);
@@ -201,7 +201,7 @@ static Verdict suspected_rise(Comparison *comparison, uint32_t function, bool wi
                                  : STR("");
     return conclude(comparison, VERDICT_SUSPECTED_REGRESSION, CODE_OVERLAP,
                     compare_text(comparison, "%s%s %s%s, so the whole may have too.",
-                                 short_name(comparison, change->function).ptr,
+                                 short_name(comparison, change->function),
                                  with_callees ? ", with what it calls," : "",
                                  change_confirmed(cost->change) ? "grew" : "seems to have grown",
                                  size.ptr),
@@ -255,10 +255,9 @@ static Verdict no_change(Comparison *comparison)
     const FunctionChange *shrunk = largest_change(profiles, false);
     Str headline = STR("No function changed beyond the noise.");
     if (grown && shrunk && profiles->net.moved > 0)
-        headline =
-            compare_text(comparison, "Cost moved from %s to %s, with no net change confirmed.",
-                         short_name(comparison, shrunk->function).ptr,
-                         short_name(comparison, grown->function).ptr);
+        headline = compare_text(
+            comparison, "Cost moved from %s to %s, with no net change confirmed.",
+            short_name(comparison, shrunk->function), short_name(comparison, grown->function));
     else if (grown || shrunk)
         headline = compare_text(comparison, "%s, with no net change %s.",
                                 describe_function(comparison, grown ? grown : shrunk).ptr,
@@ -309,7 +308,7 @@ static Str describe_sensitivity(Comparison *comparison)
 }
 
 /* Adds the reason if there is one, and returns whether it stands. */
-static bool doubt_stands(Comparison *comparison, Code code, ProfileDoubt doubt)
+static bool doubt_stands(Comparison *comparison, Code code, Breach doubt)
 {
     if (doubt.text.len == 0 || !compare_reason(comparison, code, doubt.text))
         return false;
@@ -368,7 +367,7 @@ static Verdict verdict_on_basis(Comparison *comparison)
                                      spell_share(profiles->totals.change).text),
                         "Nothing tells whether they also did more work.");
     }
-    ProfileDoubt doubt = doubt_of_basis(comparison);
+    Breach doubt = doubt_of_basis(comparison);
     doubt.advice = STR(STATE_THE_WORK);
     return doubt_stands(comparison, CODE_NO_MAJORITY, doubt) ? VERDICT_NOT_COMPARABLE
                                                              : verdict_from_net(comparison);

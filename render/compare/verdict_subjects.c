@@ -1,12 +1,9 @@
-/* The verdict that rests on subjects, such as benchmarks: that of the one which fares worst. */
+#include "compare/verdict_subjects.h"
+
 #include "base/number.h"
-#include "base/utf8.h"
-#include "compare/gate.h"
+#include "compare/subject_cause.h"
 
-#define LABEL_COLUMNS 80
-
-/* The loss, in thresholds, that may hide behind an improvement in a measure that looks better too.
- */
+/* The loss, in thresholds, that may hide in a measure that looks better, beside an improvement. */
 #define MOST_HIDDEN_BESIDE_GAINS 4
 
 /* The gated measures that have one verdict. */
@@ -14,12 +11,6 @@ typedef struct {
     const SubjectChange *leader; /* the one to name; NULL when there is none */
     size_t subjects;
 } Tally;
-
-const char *subject_label(Comparison *comparison, Str name)
-{
-    Str shown = utf8_head(name, LABEL_COLUMNS);
-    return compare_text(comparison, "%.*s%s", STR_ARG(shown), shown.len < name.len ? "…" : "").ptr;
-}
 
 /* How far it moved, or could have. */
 static double weight_of(const SubjectChange *change)

@@ -1,6 +1,9 @@
 #include "draw/diff_flame.h"
 
 #include "base/utf8.h"
+#include "compare/profiles.h"
+#include "compare/side_notes.h"
+#include "compare/unread.h"
 #include "doc/sides.h"
 
 /* Frames are dropped while the trees are joined when they are narrower than this fraction, which

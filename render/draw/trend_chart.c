@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "base/utf8.h"
 #include "draw/chart.h"
+#include "trend/tracks.h"
 
 enum {
     MOST_LABELS = 5,

@@ -1,6 +1,8 @@
 /* Facts with `&vs=`: the change from a baseline, and whether `diff` would confirm it. */
 #include <math.h>
 
+#include "compare/load_doubts.h"
+#include "compare/profiles.h"
 #include "facts/internal.h"
 
 static void set_relative(Fact *fact, double before, double after)

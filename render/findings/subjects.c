@@ -4,6 +4,7 @@
 #include "doc/headline.h"
 #include "findings/internal.h"
 #include "measure/endpoints.h"
+#include "measure/tail_maker.h"
 
 enum { NAME_COLUMNS = 100 };
 /* With this many requests failing, the latency is partly that of failures. */

@@ -6,6 +6,7 @@
 #include "base/number.h"
 #include "base/sort.h"
 #include "measure/load_caveats.h"
+#include "measure/load_rules.h"
 #include "measure/route_cost.h"
 
 static const Measure measures[] = {
@@ -87,22 +88,16 @@ static int by_key(const void *keys, uint32_t a, uint32_t b)
 /* Sorts the subjects from `first` on by p95, or else by the mean, with the rest's row last. */
 static void sort_slowest_first(Measurements *all, size_t first)
 {
-    size_t count = all->subjects.len - first;
-    double *keys = mem_new(double, count);
-    Subject *unsorted = mem_new(Subject, count);
-    for (size_t i = 0; i < count; i++) {
-        unsorted[i] = all->subjects.at[first + i];
-        double p95 = endpoint_median(all, &unsorted[i], "p95");
-        keys[i] = str_is(unsorted[i].name, OTHER_ENDPOINTS)
-                      ? -1
-                      : fmax(isnan(p95) ? endpoint_median(all, &unsorted[i], "mean") : p95, 0);
+    Numbers keys = {0};
+    for (size_t i = first; i < all->subjects.len; i++) {
+        const Subject *subject = &all->subjects.at[i];
+        double p95 = endpoint_median(all, subject, "p95");
+        double latency = isnan(p95) ? endpoint_median(all, subject, "mean") : p95;
+        vec_push(&keys, str_is(subject->name, OTHER_ENDPOINTS) ? -1 : fmax(latency, 0));
     }
-    uint32_t *order = order_by(count, by_key, keys);
-    for (size_t i = 0; i < count; i++)
-        all->subjects.at[first + i] = unsorted[order[i]];
-    free(order);
-    free(unsorted);
-    free(keys);
+    if (keys.len > 0)
+        sort_items(&all->subjects.at[first], keys.len, sizeof(Subject), by_key, keys.at);
+    vec_free(&keys);
 }
 
 /* Sums in another order differ in their last digits. */
@@ -287,7 +282,7 @@ static double endpoint_deciding_percent(const Asked *sides, size_t count, double
         if (measure->which != MEASURE_PERCENTILE || percent < fmin(wanted, 50) || percent == 100 ||
             chosen >= wanted || !all_hold(sides, count, percent, &fewest))
             continue;
-        if (isnan(chosen) || fewest * (100 - percent) / 100 >= REQUESTS_BEYOND - 1e-9)
+        if (isnan(chosen) || fewest >= requests_needed(percent))
             chosen = percent;
     }
     return chosen;

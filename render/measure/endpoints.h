@@ -1,5 +1,4 @@
-/* Endpoints as a kind of evidence: the parts of a load result, slowest first, and then its slices.
- */
+/* Endpoints as a kind of evidence: a load result's parts, slowest first, and then its slices. */
 #pragma once
 
 #include "measure/load.h"
@@ -9,9 +8,6 @@ extern const EvidenceKind endpoint_kind, traced_endpoint_kind;
 
 /* The measures that an endpoint has besides those of a LoadMeasureKind. */
 enum { MEASURE_TRAFFIC_SHARE = 100, MEASURE_TAIL_SHARE, MEASURE_CPU_PER_REQUEST };
-
-/* A percentile means little with fewer requests than this beyond it. */
-#define REQUESTS_BEYOND 5
 
 /* What a Subject of this kind holds in `own`. */
 typedef struct {
@@ -30,16 +26,6 @@ bool subject_is_endpoint(const Subject *subject);
 
 /* The median over the runs that hold the measure called `name`, or NAN. */
 double endpoint_median(const Measurements *all, const Subject *subject, const char *name);
-
-/* The endpoint with the most requests among the slowest 5%. */
-typedef struct {
-    const Subject *subject; /* NULL when the files do not tell, or the tail is too small to */
-    double share;           /* of those requests */
-    bool is_least;          /* the share is a lower bound, from a summary's percentiles */
-    bool makes_tail;        /* it holds most of them, and clearly more than its share of traffic */
-} TailMaker;
-
-TailMaker find_tail_maker(const Measurements *all);
 
 /* The check that failed most often in any one counted run, or NULL. */
 const FailedCheck *most_failed_check(const Group *group);

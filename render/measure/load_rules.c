@@ -4,7 +4,11 @@
 
 #include "measure/load.h"
 
-#define RATE_TOLERANCE 0.05
+/* Whoever asks for p100 asks for the one slowest request. */
+double requests_needed(double percent)
+{
+    return percent < 100 ? ceil(REQUESTS_BEYOND * 100 / (100 - percent) - 1e-6) : 0;
+}
 
 /* k6's target counts iterations, which may send several requests each. Someone who states the
  * target may have counted requests instead. */

@@ -4,6 +4,15 @@
 #include "base/buf.h"
 #include "runs/runs.h"
 
+/* Two rates are the same within this fraction. */
+#define RATE_TOLERANCE 0.05
+
+/* A percentile means little with fewer requests than this beyond it. */
+#define REQUESTS_BEYOND 5
+
+/* The requests that a run needs for so many to lie beyond the percentile. */
+double requests_needed(double percent);
+
 /* The share of its planned load that the run never started. k6 counts it; for other tools it is the
  * gap to the target rate, and NAN without one. */
 double load_shortfall(const LoadRun *run);

@@ -4,6 +4,7 @@
 
 #include "base/number.h"
 #include "base/sort.h"
+#include "base/words.h"
 #include "decode/sql_shape.h"
 
 /* Dropping fewer rows than this costs too little to mention. */
@@ -34,7 +35,7 @@ static uint32_t shape_of(Sorting *sorting, const Artifact *artifact, const Plan 
     return names_intern(&sorting->shapes, buf_str(&sorting->text));
 }
 
-/* The place of the plan that is known by `sign`, which is NO_ID until it is set. */
+/* The place in `plan_of_sign` of a text that a plan is known by. It holds NO_ID until it is set. */
 static uint32_t sign_number(Sorting *sorting, Str sign)
 {
     uint32_t id = names_intern(&sorting->signs, sign);
@@ -124,17 +125,6 @@ static int by_typical_time(const void *context, uint32_t a, uint32_t b)
     return ORDER(fmax(-1, plans[b].typical.execution_ms), fmax(-1, plans[a].typical.execution_ms));
 }
 
-static void sort_slowest_first(PlanSummaries *plans)
-{
-    PlanSummaries sorted = {0};
-    uint32_t *order = order_by(plans->len, by_typical_time, plans->at);
-    for (size_t i = 0; i < plans->len; i++)
-        vec_push(&sorted, plans->at[order[i]]);
-    free(order);
-    vec_free(plans);
-    *plans = sorted;
-}
-
 PlanSummaries plans_summarise(const Group *group, Arena *arena)
 {
     Sorting sorting = {.arena = arena};
@@ -147,7 +137,8 @@ PlanSummaries plans_summarise(const Group *group, Arena *arena)
         if (sorting.plans.len == 1 && summary->typical.query.len == 0)
             summary->key = STR("");
     }
-    sort_slowest_first(&sorting.plans);
+    sort_items(sorting.plans.at, sorting.plans.len, sizeof(PlanSummary), by_typical_time,
+               sorting.plans.at);
     names_free(&sorting.shapes);
     names_free(&sorting.signs);
     vec_free(&sorting.plan_of_sign);
@@ -195,29 +186,17 @@ static double node_estimate_ratio(const PlanNode *node)
     return fmax(node->rows, node->loops) / fmax(node->estimated_rows, node->loops);
 }
 
-static bool is_any_of(Str name, const char *const *starts)
-{
-    while (*starts && !str_starts(name, *starts))
-        starts++;
-    return *starts != NULL;
-}
-
 /* An estimate is of all the rows that a node could give, and some nodes stop asking before that. */
 static bool may_stop_child(const PlanNode *node, bool may_be_stopped)
 {
-    static const char *const stopping[] = {"Limit", "Merge ", NULL};
-    static const char *const draining[] = {"Sort", "HashAggregate", "Aggregate", NULL};
-    if (is_any_of(node->name, stopping) || str_has(node->name, " Semi ") ||
-        str_has(node->name, "semijoin") || str_has(node->name, " Anti ") ||
-        str_has(node->name, "antijoin") || (str_has(node->name, "Join") && node->rows == 0))
+    if (words_match("^Limit|^Merge | Semi |semijoin| Anti |antijoin", node->name) ||
+        (str_has(node->name, "Join") && node->rows == 0))
         return true;
-    return may_be_stopped && !is_any_of(node->name, draining) && !str_ends(node->name, "Hash");
+    return may_be_stopped && !words_match("^Sort|^HashAggregate|^Aggregate|Hash$", node->name);
 }
 
 uint8_t *plan_flags(const Plan *plan)
 {
-    /* These always report no rows. */
-    static const char *const rowless[] = {"BitmapAnd", "BitmapOr", NULL};
     uint8_t *flags = mem_new(uint8_t, plan->nodes.len);
     bool *may_be_stopped = mem_new(bool, plan->nodes.len);
     for (size_t i = 0; i < plan->nodes.len; i++) {
@@ -229,8 +208,9 @@ uint8_t *plan_flags(const Plan *plan)
         double ratio = node_estimate_ratio(node);
         if (node->rows_removed >= NOTABLE_ROWS && node_discarded_share(node) > 0.5)
             flags[i] |= FLAG_DISCARDS;
-        if (ratio >= NOTABLE_MISESTIMATE || (ratio <= 1.0 / NOTABLE_MISESTIMATE &&
-                                             !may_be_stopped[i] && !is_any_of(node->name, rowless)))
+        bool never_counts_rows = words_start("BitmapAnd|BitmapOr", node->name);
+        if (ratio >= NOTABLE_MISESTIMATE ||
+            (ratio <= 1.0 / NOTABLE_MISESTIMATE && !may_be_stopped[i] && !never_counts_rows))
             flags[i] |= FLAG_MISESTIMATE;
         if (node->spills)
             flags[i] |= FLAG_SPILLS;

@@ -29,8 +29,7 @@ typedef VEC(PlanSummary) PlanSummaries;
 PlanSummaries plans_summarise(const Group *group, Arena *arena);
 void plan_summaries_free(PlanSummaries *plans);
 
-/* What a node's time is a share of: the execution time, or the nodes' own times if they are more.
- */
+/* What a node's time is a share of: the execution time, or the sum of own times if that is more. */
 double plan_whole_ms(const Plan *plan);
 
 /* The node with the most time of its own, or SIZE_MAX when the plan is not timed. */

@@ -11,11 +11,9 @@ bool series_add(Series *series, double value, Artifact *source)
 
 void series_settle(Series *series)
 {
-    series->min = series->max = NAN;
-    vec_each (value, &series->values) {
-        series->min = fmin(series->min, *value);
-        series->max = fmax(series->max, *value);
-    }
+    Interval range = range_of(series_values(series));
+    series->min = range.low;
+    series->max = range.high;
     series->median = median_of(series->values.at, series->values.len);
     series->band = noise_band(series_values(series));
 }
@@ -24,4 +22,14 @@ void series_free(Series *series)
 {
     vec_free(&series->values);
     vec_free(&series->sources);
+}
+
+Values series_keep_values(Series *series, Arena *arena)
+{
+    double *kept = arena_new(arena, double, series->values.len);
+    Values values = {kept, series->values.len};
+    vec_each (value, &series->values)
+        *kept++ = *value;
+    series_free(series);
+    return values;
 }

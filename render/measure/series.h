@@ -32,3 +32,6 @@ static inline bool series_is_whole(const Series *series)
 }
 
 void series_free(Series *series);
+
+/* Frees the series, and returns a copy of its values in `arena`. */
+Values series_keep_values(Series *series, Arena *arena);

@@ -184,19 +184,6 @@ static int by_cost(const void *context, uint32_t a, uint32_t b)
     return order ? order : ORDER(or_zero(second->calls), or_zero(first->calls));
 }
 
-static void sort_by_cost(QuerySummary *summary)
-{
-    size_t count = summary->statements.len;
-    uint32_t *order = order_by(count, by_cost, summary->statements.at);
-    StatementSummary *sorted = mem_new(StatementSummary, count);
-    for (size_t i = 0; i < count; i++)
-        sorted[i] = summary->statements.at[order[i]];
-    free(summary->statements.at);
-    summary->statements.at = sorted;
-    summary->statements.cap = count;
-    free(order);
-}
-
 static bool has_word(Str query, const char *wanted)
 {
     while (query.len) {
@@ -253,7 +240,8 @@ void query_summary_build(QuerySummary *summary, const Group *group)
     take_medians(&summary->omitted, count);
     vec_each (row, &summary->statements)
         take_medians(row, count);
-    sort_by_cost(summary);
+    sort_items(summary->statements.at, summary->statements.len, sizeof(StatementSummary), by_cost,
+               summary->statements.at);
     vec_each (row, &summary->statements)
         row->n_plus_one = looks_like_n_plus_one(summary, row);
 }

@@ -1,7 +1,8 @@
-/* Finds the endpoint that makes the tail. */
+#include "measure/tail_maker.h"
+
 #include <math.h>
 
-#include "measure/endpoints.h"
+#include "measure/load_rules.h"
 
 /* All that lie beyond a percentile of the endpoint are in the tail, if that percentile is. */
 static double least_tail_share(const Endpoint *row, const LoadRun *run)
@@ -35,7 +36,7 @@ TailMaker find_tail_maker(const Measurements *all)
     TailMaker found = {0};
     vec_each (source, &all->sources) {
         double requests = (*source)->load ? (*source)->load->requests : (*source)->traces->requests;
-        if (!(requests * (100 - TAIL_PERCENT) / 100 >= REQUESTS_BEYOND))
+        if (!(requests >= requests_needed(TAIL_PERCENT)))
             return found;
     }
     vec_each (subject, &all->subjects) {

@@ -13,18 +13,8 @@
 #define CANDIDATE 3.5
 /* Without a step, a later start for a drift is sought only if one line is this unlikely. */
 #define DRIFT_HINT 0.05
-#define MOST_CORRELATION 0.9
-/* The last quarter of a rise must add this part of it, and the others a third as much. On a
- * straight line, each adds 0.33. */
-#define PART_OF_RISE 0.15
 
-enum {
-    MOST_CANDIDATES = 64,
-    DRIFT_STARTS = 12,
-    QUARTERS = 4,
-    MOST_BORROWED_FREEDOM = 20,
-    LEAST_PLATEAU = 4
-};
+enum { MOST_CANDIDATES = 64, DRIFT_STARTS = 12, MOST_BORROWED_FREEDOM = 20 };
 
 typedef struct {
     double variance, correlation, freedom;
@@ -276,26 +266,6 @@ static Scatter prune_cuts(Search *search)
 }
 
 typedef struct {
-    double start, slope; /* the value at x = 0 */
-    double spread;       /* the sum of squares of x about its mean */
-} Line;
-
-static Line fit_line(const double *x, const double *y, size_t count)
-{
-    double mean_x = 0, mean_y = 0, spread = 0, products = 0;
-    for (size_t i = 0; i < count; i++) {
-        mean_x += x[i] / (double)count;
-        mean_y += y[i] / (double)count;
-    }
-    for (size_t i = 0; i < count; i++) {
-        spread += (x[i] - mean_x) * (x[i] - mean_x);
-        products += (x[i] - mean_x) * (y[i] - mean_y);
-    }
-    double slope = spread > 0 ? products / spread : 0;
-    return (Line){mean_y - slope * mean_x, slope, spread};
-}
-
-typedef struct {
     ChangePoint change;
     Scatter scatter;
     double p;
@@ -310,7 +280,7 @@ static Slope fit_slope(const Search *search, size_t start)
         x[i] = i > start ? (double)(i - start) : 0;
         smooth[i] = search->sums[i + 1] - search->sums[i];
     }
-    Line line = fit_line(x, smooth, count);
+    FittedLine line = fit_line(x, smooth, count);
     for (size_t i = 0; i < count; i++)
         search->residuals[i] = search->y[i] - line.start - line.slope * x[i];
     Scatter scatter = scatter_of(search, 2);
@@ -427,65 +397,4 @@ Forecast forecast_next(const Sequence *sequence)
                          scatter.freedom};
     search_free(&search);
     return forecast;
-}
-
-/* A sawtooth returns to its floor and a warm-up levels off, so the lowest value of each quarter
- * must lie above that of the one before. */
-static bool floor_rises(const double *y, size_t count)
-{
-    double floors[QUARTERS];
-    for (size_t quarter = 0; quarter < QUARTERS; quarter++) {
-        floors[quarter] = INFINITY;
-        for (size_t i = quarter * count / QUARTERS; i < (quarter + 1) * count / QUARTERS; i++)
-            floors[quarter] = fmin(floors[quarter], y[i]);
-    }
-    double least = PART_OF_RISE * (floors[3] - floors[0]);
-    return least > 0 && fmin(floors[1] - floors[0], floors[2] - floors[1]) >= least / 3 &&
-           floors[3] - floors[2] >= least;
-}
-
-/* A cache fills at a steady pace, and then stops. So the last third must span at least half of what
- * the slope would add over it. */
-static bool levels_off(const double *x, const double *y, size_t count, double slope)
-{
-    size_t first = count - count / 3;
-    double lowest = INFINITY, highest = -INFINITY;
-    for (size_t i = first; i < count; i++) {
-        lowest = fmin(lowest, y[i]);
-        highest = fmax(highest, y[i]);
-    }
-    return count - first >= LEAST_PLATEAU &&
-           highest - lowest < slope * (x[count - 1] - x[first]) / 2;
-}
-
-static Rise rise_from(const double *x, Values y, size_t from, double level)
-{
-    size_t count = y.len - from;
-    Rise rise = {.from = from, .slope = NAN, .interval = NO_INTERVAL};
-    if (count < RISE_LEAST_POINTS)
-        return rise;
-    Line line = fit_line(x + from, y.at + from, count);
-    double squares = 0, products = 0, previous = 0, freedom = (double)count - 2;
-    for (size_t i = from; i < y.len; i++) {
-        double residual = y.at[i] - line.start - line.slope * x[i];
-        squares += residual * residual;
-        products += residual * previous;
-        previous = residual;
-    }
-    double r = squares > 0 ? fmax(0, fmin(products / squares, MOST_CORRELATION)) : 0;
-    double error = sqrt(squares / freedom / line.spread * (1 + r) / (1 - r));
-    double margin = student_quantile(0.05, freedom) * error;
-    rise.slope = line.slope;
-    rise.interval = (Interval){line.slope - margin, line.slope + margin};
-    rise.keeps_rising = line.slope > student_quantile(level, freedom) * error &&
-                        floor_rises(y.at + from, count) &&
-                        !levels_off(x + from, y.at + from, count, line.slope);
-    return rise;
-}
-
-/* A rise may start late, or follow a warm-up that dwarfs it, so the later half has its own test. */
-Rise find_rise(const double *x, Values y, double level)
-{
-    Rise whole = rise_from(x, y, 0, level), late = rise_from(x, y, y.len / 2, level / 4);
-    return whole.keeps_rising || !late.keeps_rising ? whole : late;
 }

@@ -1,14 +1,15 @@
-/* Where a series of values changes: lasting steps, a slow slope, or a level that keeps rising. The
- * tests allow for lone outliers and for noise that is correlated in time. docs/statistics.md
- * explains them. */
+/* Where a series of values changes: in lasting steps, or along a slow slope. The tests allow for
+ * lone outliers and for noise that is correlated in time. docs/statistics.md explains them. */
 #pragma once
 
 #include "stats/statistics.h"
 
-/* The runs on each side that a step needs, and the points that a drift and a rise need. */
+/* The runs on each side that a step needs, and the points that a drift needs. */
 #define STEP_LEAST_RUNS 3
 #define DRIFT_LEAST_POINTS 8
-#define RISE_LEAST_POINTS 5
+
+/* No noise is taken to be more closely correlated between neighbouring points. */
+#define MOST_CORRELATION 0.9
 
 /* Values in order, on a scale where their noise does not depend on their size. */
 typedef struct {
@@ -46,13 +47,3 @@ typedef struct {
 
 /* From a sequence of one level, with at least two points. */
 Forecast forecast_next(const Sequence *sequence);
-
-typedef struct {
-    bool keeps_rising; /* a warm-up that ends, one jump and a sawtooth do not */
-    size_t from;       /* the first point of the rise */
-    double slope;
-    Interval interval; /* of the slope, at 95% */
-} Rise;
-
-/* `x` ascends, and has as many values as `y`. `level` is the chance of a false finding. */
-Rise find_rise(const double *x, Values y, double level);

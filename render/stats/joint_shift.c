@@ -25,12 +25,8 @@ static Values batched(Values values, double batches[MOST_TESTED])
 
 static Interval range_of_both(const JointShift *shift)
 {
-    Interval range = {INFINITY, -INFINITY};
-    each_side (side)
-        for (size_t i = 0; i < shift->runs[side].len; i++)
-            range = (Interval){fmin(range.low, shift->runs[side].at[i]),
-                               fmax(range.high, shift->runs[side].at[i])};
-    return range;
+    Interval before = range_of(shift->runs[BEFORE]), after = range_of(shift->runs[AFTER]);
+    return (Interval){fmin(before.low, after.low), fmax(before.high, after.high)};
 }
 
 /* Values a side from which a fifth can be trimmed from each end. With five, the three that are left

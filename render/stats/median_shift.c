@@ -2,14 +2,6 @@
 
 #include "base/number.h"
 
-static Interval range_of(Values values)
-{
-    Interval range = {INFINITY, -INFINITY};
-    for (size_t i = 0; i < values.len; i++)
-        range = (Interval){fmin(range.low, values.at[i]), fmax(range.high, values.at[i])};
-    return range;
-}
-
 static double squared_deviations(Values values)
 {
     double mean = 0;
@@ -75,9 +67,8 @@ MedianShift median_shift_judge(Values before, Values after, double threshold)
     size_t runs = MIN(before.len, after.len);
     if (runs == 0)
         return shift;
-    Interval old = range_of(before);
-    Interval new = range_of(after);
-    shift.overlap = new.low <= old.high &&old.low <= new.high;
+    Interval was = range_of(before), is = range_of(after);
+    shift.overlap = is.low <= was.high && was.low <= is.high;
     shift.band = noise_band(before);
     if (runs < SHIFT_LEAST_RUNS) {
         shift.finding = SHIFT_FEW_RUNS;
@@ -87,7 +78,7 @@ MedianShift median_shift_judge(Values before, Values after, double threshold)
                            (double)(before.len + after.len - 2));
     double least = threshold * fabs(shift.before);
     if (runs < SHIFT_RANKED_RUNS)
-        judge_by_band(&shift, old, new, least);
+        judge_by_band(&shift, was, is, least);
     else
         judge_by_rank(&shift, rank_test(before, after), least);
     return shift;

@@ -24,8 +24,30 @@ double noise_band(Values runs)
     return band;
 }
 
-/* Values a side up to which the rank test counts orderings; past it, the normal curve is as good.
- */
+Interval range_of(Values values)
+{
+    Interval range = NO_INTERVAL;
+    for (size_t i = 0; i < values.len; i++)
+        range = (Interval){fmin(range.low, values.at[i]), fmax(range.high, values.at[i])};
+    return range;
+}
+
+FittedLine fit_line(const double *x, const double *y, size_t count)
+{
+    double mean_x = 0, mean_y = 0, spread = 0, products = 0;
+    for (size_t i = 0; i < count; i++) {
+        mean_x += x[i] / (double)count;
+        mean_y += y[i] / (double)count;
+    }
+    for (size_t i = 0; i < count; i++) {
+        spread += (x[i] - mean_x) * (x[i] - mean_x);
+        products += (x[i] - mean_x) * (y[i] - mean_y);
+    }
+    double slope = spread > 0 ? products / spread : 0;
+    return (FittedLine){mean_y - slope * mean_x, slope, spread};
+}
+
+/* Values a side up to which the rank test counts orderings; then the normal curve is as good. */
 #define EXACT_RANKS 50
 
 static double normal_below(double z)
@@ -95,7 +117,7 @@ static Split split_at(const Pairs *pairs, double limit)
     Split split = {0, -INFINITY, INFINITY};
     size_t first = 0;
     vec_each (after, &pairs->after) {
-        while (first<before->len && * after - before->at[first]> limit)
+        while (first < before->len && limit < *after - before->at[first])
             first++;
         split.up_to += before->len - first;
         if (first < before->len)
@@ -241,14 +263,11 @@ double student_quantile(double p, double freedom)
 
 double discovery_cutoff(Values p, double rate)
 {
-    double *sorted = mem_new(double, p.len);
-    for (size_t i = 0; i < p.len; i++)
-        sorted[i] = p.at[i];
-    qsort(sorted, p.len, sizeof *sorted, compare_doubles);
+    Numbers sorted = ascending(p);
     double cutoff = -1;
-    for (size_t i = 0; i < p.len; i++)
-        if (sorted[i] <= rate * (double)(i + 1) / (double)p.len)
-            cutoff = sorted[i];
-    free(sorted);
+    for (size_t i = 0; i < sorted.len; i++)
+        if (sorted.at[i] <= rate * (double)(i + 1) / (double)p.len)
+            cutoff = sorted.at[i];
+    vec_free(&sorted);
     return cutoff;
 }

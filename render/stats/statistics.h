@@ -47,6 +47,17 @@ typedef struct {
 
 #define NO_INTERVAL ((Interval){NAN, NAN})
 
+/* The least and the greatest of the values. */
+Interval range_of(Values values);
+
+/* A straight line, fitted by least squares. */
+typedef struct {
+    double start, slope; /* `start` is its value at x = 0 */
+    double spread;       /* the sum of squares of x about its mean */
+} FittedLine;
+
+FittedLine fit_line(const double *x, const double *y, size_t count);
+
 /* The two things compared. */
 typedef enum { BEFORE, AFTER, SIDE_COUNT } Side;
 

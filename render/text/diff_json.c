@@ -1,6 +1,7 @@
 #include "text/diff_json.h"
 
 #include "base/number.h"
+#include "compare/profiles.h"
 #include "doc/sides.h"
 #include "emit/json.h"
 

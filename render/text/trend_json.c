@@ -1,6 +1,7 @@
 #include "text/trend_json.h"
 
 #include "emit/json.h"
+#include "trend/tracks.h"
 
 static void write_point(JsonWriter *json, const Trend *trend, const TrendPoint *point)
 {

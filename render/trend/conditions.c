@@ -1,20 +1,10 @@
-/* Whether a point was measured as the one before it was. */
+#include "trend/conditions.h"
+
 #include "runs/conditions.h"
+#include "trend/tracks.h"
 
-#include "trend/internal.h"
-
-/* autocannon's rate is inferred to within a few requests. */
-#define RATE_TOLERANCE 0.05
 /* The ratio from which more requests a second are more load, unless they became faster. */
 #define RAISED_RATIO 1.25
-
-static Str stated(const TrendPoint *point, const char *key)
-{
-    vec_each (file, &point->files)
-        if (provenance_get(&(*file)->provenance, key).len > 0)
-            return provenance_get(&(*file)->provenance, key);
-    return STR("");
-}
 
 static LoadSetup setup_of(const TrendPoint *point)
 {
@@ -57,14 +47,15 @@ bool describe_new_conditions(const Trend *trend, size_t point, Buf *text)
     Buf changes = {0};
     for (Condition condition = CONDITION_BUILD; condition < CONDITION_COUNT; condition++) {
         const char *key = condition_key(condition);
-        compare(key, stated(before, key), stated(after, key), &changes);
+        compare(key, first_stated(&before->files, key), first_stated(&after->files, key), &changes);
     }
     each_evidence_kind (kind)
         for (const char *const *key = (*kind)->conditions; key && *key; key++)
-            compare(*key, stated(before, *key), stated(after, *key), &changes);
+            compare(*key, first_stated(&before->files, *key), first_stated(&after->files, *key),
+                    &changes);
     LoadSetup old = setup_of(before), new = setup_of(after);
-    compare("number of connections", stated(before, "connections"), stated(after, "connections"),
-            &changes);
+    compare("number of connections", first_stated(&before->files, "connections"),
+            first_stated(&after->files, "connections"), &changes);
     compare("load tool", old.tool, new.tool, &changes);
     compare("arrival model", model_of(old), model_of(new), &changes);
     if (fabs(new.rate / old.rate - 1) > RATE_TOLERANCE)

@@ -1,6 +1,8 @@
-/* Levels that keep rising over time, and the own function that holds the growth. */
+#include "trend/growth.h"
+
 #include "base/number.h"
-#include "trend/internal.h"
+#include "stats/rise.h"
+#include "trend/tracks.h"
 
 /* A function holds the growth of a whole when it has this part of its slope. */
 #define HOLDING_PART 0.5

@@ -1,6 +1,9 @@
-/* Steps and drift along commits. Each track is tested alone. */
+#include "trend/history.h"
+
 #include "base/number.h"
+#include "trend/conditions.h"
 #include "trend/shifts.h"
+#include "trend/tracks.h"
 
 static void add_shift(Shifts *shifts, const Prepared *prepared, const ChangePoint *change)
 {

@@ -1,6 +1,7 @@
-/* The first step of a ramp that does not hold, and the cost per request that rose there. */
+#include "trend/knee.h"
+
 #include "base/number.h"
-#include "trend/internal.h"
+#include "trend/tracks.h"
 
 /* A step fails when this share more of its requests fail than at the lightest step. */
 #define FAILING_SHARE 0.01

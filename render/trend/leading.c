@@ -1,7 +1,7 @@
 #include "trend/leading.h"
 
 #include "base/path.h"
-#include "trend/internal.h"
+#include "stats/rise.h"
 
 /* With fewer points, each is worth its own sections. */
 enum { LEAST_STEPS = 3, LEAST_COMMITS = 4 };

@@ -3,7 +3,11 @@
 #include "base/number.h"
 #include "base/path.h"
 #include "gather/gather.h"
-#include "trend/internal.h"
+#include "trend/conditions.h"
+#include "trend/history.h"
+#include "trend/point_names.h"
+#include "trend/profile_tracks.h"
+#include "trend/tracks.h"
 
 enum { LEAST_LEVEL = 3, LONGEST_LEVEL = 30 };
 

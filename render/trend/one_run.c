@@ -1,7 +1,8 @@
-/* Within one load run with raw points: its stages, or its warm-up, stalls and drift. */
+#include "trend/one_run.h"
+
 #include "base/number.h"
 #include "base/sort.h"
-#include "trend/internal.h"
+#include "trend/tracks.h"
 
 /* A second belongs to a stage while its rate is this near to the stage's, beyond chance. */
 #define STAGE_TOLERANCE 0.15

@@ -1,139 +1,21 @@
-/* Sorts files into the points of a series. */
+#include "trend/points.h"
+
 #include "base/number.h"
 #include "base/path.h"
 #include "base/sort.h"
 #include "base/timestamp.h"
-#include "runs/conditions.h"
 #include "runs/counters.h"
-#include "runs/file_names.h"
 #include "runs/steps.h"
-#include "trend/internal.h"
+#include "trend/point_names.h"
 
 /* A number in a step's name is its rate when the load offered is this near to it. */
 #define NAMED_RATE_TOLERANCE 0.15
 /* A process is idle when its counters rise by less than this part of their usual pace. */
 #define IDLE_PACE 0.05
 
-Str origin_of(const Artifact *file)
-{
-    Str report = provenance_get(&file->provenance, "report");
-    return file->embedded && report.len ? report : file->path;
-}
-
-/* Whether two files hold the same sort of thing, so that they cannot complete each other. */
-static bool are_alike(const Artifact *a, const Artifact *b)
-{
-    const Profile *one = &a->profile, *other = &b->profile;
-    return artifact_kind(a) == artifact_kind(b) &&
-           (one->metrics.len == 0 || str_equal(one->metrics.at[one->default_metric].info.name,
-                                               other->metrics.at[other->default_metric].info.name));
-}
-
-/* "07" of "cpu-07", which k6-07.json shares. */
-static Str numbered_end(Str stem)
-{
-    Str rest = stem;
-    for (Str word = take_name_word(&rest); word.len; word = take_name_word(&rest)) {
-        if (!is_digit(word.ptr[0]))
-            continue;
-        Str head = str_head(stem, (size_t)(word.ptr - stem.ptr));
-        str_take_end_while(&head, is_digit);
-        return str_from(stem, head.len);
-    }
-    return STR("");
-}
-
-static bool is_separator(char c)
-{
-    return c == '-' || c == '_' || c == '.';
-}
-
-/* "a1f3" of "a1f3-run2". */
-static Str without_repeat(Str name)
-{
-    Str rest = name;
-    for (Str word = take_name_word(&rest); word.len; word = take_name_word(&rest)) {
-        if (name_has(word, WORDS_REPEAT)) {
-            name = str_head(name, (size_t)(word.ptr - name.ptr));
-            str_take_end_while(&name, is_separator);
-            break;
-        }
-    }
-    return name;
-}
-
-/* How paths are cut into the names of points. */
-typedef struct {
-    size_t shared;      /* the length of the folders that all paths start with */
-    size_t depth;       /* the parts of the path that count */
-    bool joins_repeats; /* "run-2" is no part of a name */
-    bool is_mixed;      /* files of several sorts share a point by their number */
-} Naming;
-
-static Str name_from_path(const Artifact *file, Naming naming, Arena *arena)
-{
-    Str origin = origin_of(file), rest = str_from(origin, naming.shared), name = STR("");
-    for (size_t depth = 0; depth < naming.depth && rest.len > 0; depth++) {
-        Str part = str_take(&rest, '/');
-        if (rest.len == 0)
-            part = path_stem(part);
-        if (rest.len == 0 && naming.is_mixed && origin.ptr == file->path.ptr)
-            part = numbered_end(part);
-        if (naming.joins_repeats)
-            part = without_repeat(part);
-        if (part.len == 0)
-            break;
-        name = arena_printf(arena, "%.*s%s%.*s", STR_ARG(name), name.len ? "/" : "", STR_ARG(part));
-    }
-    return name;
-}
-
-static Str name_of(const Artifact *file, Naming naming, Arena *arena)
-{
-    Str commit = provenance_get(&file->provenance, "commit");
-    return commit.len ? commit : name_from_path(file, naming, arena);
-}
-
-static size_t count_names(const Artifacts *files, Naming naming)
-{
-    Names names = {0};
-    vec_each (file, files)
-        names_intern(&names, name_of(*file, naming, &names.arena));
-    size_t count = names.texts.len;
-    names_free(&names);
-    return count;
-}
-
-/* A point is what lies directly below the shared folder. Two such, as in "history/ tonight/", are
- * too few for a series, so the next level counts too. */
-static Naming choose_naming(const Artifacts *files)
-{
-    Naming naming = {.depth = 1, .joins_repeats = true};
-    Str shared = path_folder(origin_of(files->at[0]));
-    vec_each (file, files) {
-        while (!str_has_prefix(origin_of(*file), shared))
-            shared = path_parent(shared);
-        naming.is_mixed |= !are_alike(*file, files->at[0]);
-    }
-    naming.shared = shared.len;
-    if (count_names(files, naming) == 1)
-        naming.joins_repeats = false;
-    if (count_names(files, naming) == 2)
-        naming.depth = 2;
-    return naming;
-}
-
-size_t count_commits(const Artifacts *files)
-{
-    return count_names(files, choose_naming(files));
-}
-
 static Str order_of(const TrendPoint *point)
 {
-    vec_each (file, &point->files)
-        if (provenance_get(&(*file)->provenance, "order").len > 0)
-            return provenance_get(&(*file)->provenance, "order");
-    return STR("");
+    return first_stated(&point->files, "order");
 }
 
 static int by_path(const TrendPoint *a, const TrendPoint *b)
@@ -162,7 +44,7 @@ static void split_by_name(Trend *trend, const Artifacts *files)
     Names names = {0};
     const uint32_t *named = trend->options.named;
     for (size_t i = 0; i < files->len; i++) {
-        Str name = name_of(files->at[i], naming, &trend->arena);
+        Str name = point_name_of(files->at[i], naming, &trend->arena);
         uint32_t place = names_intern(&names, name);
         if (place == trend->points.len)
             vec_push(&trend->points, (TrendPoint){.label = name.len ? name : STR("other files"),
@@ -290,7 +172,7 @@ void points_by_rate(Trend *trend, const Artifacts *files, const Grouping *groupi
 static bool has_like(const TrendPoint *point, const Artifact *file)
 {
     vec_each (held, &point->files)
-        if (are_alike(*held, file))
+        if (are_of_one_sort(*held, file))
             return true;
     return false;
 }
@@ -311,7 +193,7 @@ static void join_moments(Trend *trend)
         if (last && !has_like(last, point->files.at[0]) &&
             str_equal(number_in(last->label), number_in(point->label))) {
             vec_push(&last->files, point->files.at[0]);
-            last->label = are_alike(point->files.at[0], final) ? point->label : last->label;
+            last->label = are_of_one_sort(point->files.at[0], final) ? point->label : last->label;
             vec_free(&point->files);
         } else {
             trend->points.at[kept++] = *point;

@@ -1,9 +1,9 @@
-/* Follows profiles: the whole of each metric, and the own cost of each function. Own costs never
- * overlap, so one cause shows in one function, and not in each of its callers. */
+#include "trend/profile_tracks.h"
+
 #include "base/number.h"
 #include "base/sort.h"
 #include "measure/code_kinds.h"
-#include "trend/internal.h"
+#include "trend/tracks.h"
 
 /* A function helps to tell a run's size if it usually has this many samples. */
 #define LEAST_VOTING_SAMPLES 5
@@ -211,12 +211,8 @@ static int by_peak(const void *context, uint32_t a, uint32_t b)
 static Matrix matrix_of(const OwnCosts *table)
 {
     size_t rows = MIN(table->rows.len, (size_t)MOST_ROWS), runs = table->columns.len;
-    Matrix matrix = {table,
-                     order_by(table->rows.len, by_peak, table),
-                     rows,
-                     runs,
-                     mem_new(double, rows *runs),
-                     mem_new(double, rows)};
+    Matrix matrix = {table, order_by(table->rows.len, by_peak, table), rows,
+                     runs,  mem_alloc(rows, runs * sizeof(double)),    mem_new(double, rows)};
     uint32_t *place = ranks_by(table->rows.len, by_peak, table);
     for (size_t run = 0, i = 0; i < table->costs.len; i++) {
         while (run + 1 < runs && table->columns.at[run + 1].first_cost <= i)

@@ -1,6 +1,8 @@
 #include "trend/shifts.h"
 
 #include "base/number.h"
+#include "trend/conditions.h"
+#include "trend/tracks.h"
 
 /* A rise and a fall are one cost that moved when the smaller is this part of the larger. */
 #define MOVED_PART 0.65

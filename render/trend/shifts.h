@@ -1,7 +1,7 @@
 /* The changes that single tracks show, told as one finding for each cause. */
 #pragma once
 
-#include "trend/internal.h"
+#include "trend/trend.h"
 
 typedef struct {
     TrendFinding finding;

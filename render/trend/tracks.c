@@ -1,6 +1,7 @@
-/* Follows the measures of every kind of evidence, and prepares any track for the tests. */
+#include "trend/tracks.h"
+
 #include "base/number.h"
-#include "trend/internal.h"
+#include "base/words.h"
 
 /* The least noise of a measure, as a fraction of it, and the least change of a share. */
 #define LEAST_NOISE 0.005
@@ -11,23 +12,17 @@
 #define LONGEST_SUBJECT 80
 
 /* Extremes are one request's luck, and counts follow the length of the run. */
-static const char *const unfollowed[] = {"min",    "max",           "max-time", "requests",
-                                         "errors", "failed-checks", "dropped",  "cost"};
+#define UNFOLLOWED "min|max|max-time|requests|errors|failed-checks|dropped|cost"
 
 /* The measures that best stand for a subject, in order. */
 static const char *const leading[] = {"p95", "time-per-request", "time", "per-call", "p99", "p90"};
 
-static size_t place_among(const char *name, const char *const *names, size_t count)
-{
-    size_t place = 0;
-    while (place < count && strcmp(name, names[place]) != 0)
-        place++;
-    return place;
-}
-
 int track_rank(const Track *track)
 {
-    return (int)place_among(track->measure.name, leading, COUNT_OF(leading));
+    size_t place = 0;
+    while (place < COUNT_OF(leading) && strcmp(track->measure.name, leading[place]) != 0)
+        place++;
+    return (int)place;
 }
 
 bool tracks_share_subject(const Track *a, const Track *b)
@@ -42,8 +37,7 @@ bool tracks_share_subject(const Track *a, const Track *b)
 static bool is_followed(const Trend *trend, Asked asked)
 {
     const Measure *measure = asked.measure;
-    if (measure->better == BETTER_UNKNOWN ||
-        place_among(measure->name, unfollowed, COUNT_OF(unfollowed)) < COUNT_OF(unfollowed))
+    if (measure->better == BETTER_UNKNOWN || words_equal(UNFOLLOWED, str_of(measure->name)))
         return false;
     Measure divided;
     if (!measure->per_request ||
@@ -163,6 +157,15 @@ void track_describe(const Track *track, Buf *text)
     }
     if (track->family.len > 0)
         buf_printf(text, " (%.*s)", STR_ARG(track->family));
+}
+
+void describe_move(const Track *track, double before, double after, Buf *text)
+{
+    bool is_share = track->is_scaled && track->measure.unit == IN_FRACTION;
+    buf_add(text, is_share ? STR("the ") : STR(""));
+    track_describe(track, text);
+    buf_printf(text, " %s from %s to %s", after > before ? "rose" : "fell",
+               spell_value(&track->measure, before).text, spell_value(&track->measure, after).text);
 }
 
 const Track *trend_whole(const Trend *trend, const char *name)

@@ -6,7 +6,14 @@
 #include "measure/selected_endpoint.h"
 #include "runs/conditions.h"
 #include "runs/steps.h"
-#include "trend/internal.h"
+#include "trend/growth.h"
+#include "trend/history.h"
+#include "trend/knee.h"
+#include "trend/one_run.h"
+#include "trend/point_names.h"
+#include "trend/points.h"
+#include "trend/profile_tracks.h"
+#include "trend/tracks.h"
 
 /* The ratio of the highest rate to the lowest from which groups are the steps of a ramp. */
 #define RAMP_SPAN 1.15
@@ -53,15 +60,6 @@ void trend_add_finding(Trend *trend, TrendFinding finding, Buf *text)
     }
     vec_push(&trend->findings, finding);
     vec_free(text);
-}
-
-void describe_move(const Track *track, double before, double after, Buf *text)
-{
-    bool is_share = track->is_scaled && track->measure.unit == IN_FRACTION;
-    buf_add(text, is_share ? STR("the ") : STR(""));
-    track_describe(track, text);
-    buf_printf(text, " %s from %s to %s", after > before ? "rose" : "fell",
-               spell_value(&track->measure, before).text, spell_value(&track->measure, after).text);
 }
 
 static bool spans_rates(const Grouping *grouping)
@@ -210,19 +208,6 @@ static int by_urgency(const void *context, uint32_t a, uint32_t b)
     return ORDER(urgency(trend, &trend->findings.at[a]), urgency(trend, &trend->findings.at[b]));
 }
 
-static void sort_findings(Trend *trend)
-{
-    size_t count = trend->findings.len;
-    uint32_t *order = order_by(count, by_urgency, trend);
-    TrendFinding *sorted = mem_new(TrendFinding, count);
-    for (size_t i = 0; i < count; i++)
-        sorted[i] = trend->findings.at[order[i]];
-    for (size_t i = 0; i < count; i++)
-        trend->findings.at[i] = sorted[i];
-    free(sorted);
-    free(order);
-}
-
 bool trend_build(Trend *trend, const Stacks *stacks, const Artifacts *files, TrendOptions options,
                  Error *err)
 {
@@ -258,7 +243,8 @@ bool trend_build(Trend *trend, const Stacks *stacks, const Artifacts *files, Tre
     else
         find_growth(trend);
     if (axis == BY_COMMIT || trend->one_run)
-        sort_findings(trend);
+        sort_items(trend->findings.at, trend->findings.len, sizeof(TrendFinding), by_urgency,
+                   trend);
     adopt_caveats(trend, files);
     if (trend->headline.len == 0 && trend->findings.len > 0)
         trend->headline = trend->findings.at[0].text;

@@ -116,22 +116,14 @@ bool trend_axis_parse(Str name, TrendAxis *axis);
 /* "growth", "knee", ... */
 const char *trend_code_name(TrendCode code);
 
-/* The median of the values that a track has at the points [from, until); NAN without any. */
-double track_level(const Track *track, size_t from, size_t until);
-
-/* Appends "p95 latency of checkout", "share of CPU time in parse". */
-void track_describe(const Track *track, Buf *text);
-
-/* Starts such a text with a capital, unless it starts with a name such as "p95". */
+/* Starts a text with a capital, unless it starts with a name such as "p95". */
 void capitalise(Buf *text);
 
-/* How well the track stands for its subject; the lowest is the one to name. */
-int track_rank(const Track *track);
+/* How many different values the files have for a key of their provenance. */
+size_t count_values(const Artifacts *files, const char *key);
 
-bool tracks_share_subject(const Track *a, const Track *b);
+/* Whether it is a profile of a level, such as memory in use. */
+bool holds_level(const Artifact *file);
 
-/* The track of the whole's measure called `name`, or NULL. */
-const Track *trend_whole(const Trend *trend, const char *name);
-
-/* The track of the percentile that ramps are judged by: p95, or the nearest that there is. */
-const Track *trend_latency(const Trend *trend);
+/* Adds a finding, and frees `text`, whose first letter becomes a capital. */
+void trend_add_finding(Trend *trend, TrendFinding finding, Buf *text);

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "compare/profiles.h"
 #include "page/html.h"
 #include "page/sections/diff.h"
 #include "page/title.h"

@@ -1,6 +1,7 @@
 #include "page/sections/diff_flame.h"
 
 #include "block/fields.h"
+#include "compare/profiles.h"
 #include "draw/diff_flame.h"
 #include "page/graph_runs.h"
 #include "page/sections/diff.h"

@@ -6,6 +6,7 @@
 #include "base/utf8.h"
 #include "draw/chart.h"
 #include "measure/endpoints.h"
+#include "measure/tail_maker.h"
 
 enum { ROWS_SHOWN = 20, NAME_COLUMNS = 100, NAME_COLUMNS_IN_CHART = 60 };
 

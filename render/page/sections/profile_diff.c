@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "base/sort.h"
 #include "base/utf8.h"
+#include "compare/profiles.h"
 #include "doc/sides.h"
 #include "measure/code_kinds.h"
 #include "page/sections/diff.h"

@@ -6,6 +6,7 @@
 #include "base/sort.h"
 #include "base/utf8.h"
 #include "compare/line_changes.h"
+#include "compare/profiles.h"
 #include "doc/sides.h"
 #include "page/sections/diff.h"
 #include "text/source.h"

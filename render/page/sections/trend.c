@@ -4,6 +4,7 @@
 #include "draw/trend_chart.h"
 #include "page/sections/diff.h"
 #include "page/sections/trend_profiles.h"
+#include "trend/tracks.h"
 
 /* What a report holds at the most. */
 enum { MOST_LISTED = 20, MOST_CHARTED = 12, MOST_FLAMES = 5, NAME_COLUMNS = 90 };

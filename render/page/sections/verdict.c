@@ -1,5 +1,8 @@
 #include "page/sections/verdict.h"
 
+#include "compare/profiles.h"
+#include "compare/side_notes.h"
+#include "compare/unread.h"
 #include "doc/sides.h"
 #include "page/appendices.h"
 #include "page/html.h"

@@ -3,8 +3,9 @@ import assert from "node:assert/strict";
 import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { caveatCodes, fixture, folder, ok, run, sample } from "../../support/cli.mjs";
+import { caveatCodes, fixture, folder, ok, refused, run, sample } from "../../support/cli.mjs";
 import { diff, k6Summary, loadRuns, outcome, stacks, STEADY } from "../../support/diff.mjs";
+import { pprof } from "../../support/profiles.mjs";
 
 const BASE = [89, 91, 90];
 const FAST = [44, 46, 45];
@@ -282,6 +283,24 @@ test("tests in folders of their own are judged apart, however close their latenc
     const result = expectGate([side(path, 80, 100), side(path, 100.5, 80.5)], "REGRESSION slower");
     assert.match(result.headline, /^list: p95 rose from 80.2 ms/);
   }
+});
+
+test("a second subject does not drop out when its load is lost, or an option does not suit it", () => {
+  const side = (search, metric = "cpu") => {
+    const files = { "evidence.ini": "[run]\nmodel = open\nrate = 100\n" };
+    for (const n of [1, 2, 3]) {
+      const samples = [["main.work", [900 + n]]];
+      files[`list/run-${n}/k6.json`] = k6Summary(80 + n);
+      files[`list/run-${n}/a.pb`] = pprof(["cpu/nanoseconds"], samples);
+      if (search) files[`search/run-${n}/k6.json`] = k6Summary(search + n);
+      files[`search/run-${n}/a.pb`] = pprof([`${metric}/nanoseconds`], [["main.find", [700 + n]]]);
+    }
+    return folder(files);
+  };
+  expectGate([side(100), side(100.5)], "NO-CHANGE within-noise");
+  expectGate([side(100), side(null)], UNREAD);
+  const sides = [side(100, "wall"), side(200, "wall")];
+  refused(["diff", ...sides, "--gate", "--metric", "cpu"], /search cannot be compared: no metric/);
 });
 
 test("a failed benchmark beside load results holds the gate, and another URL is a caveat", () => {
