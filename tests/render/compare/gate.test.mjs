@@ -289,11 +289,11 @@ test("a second subject does not drop out when its load is lost, or an option doe
   const side = (search, metric = "cpu") => {
     const files = { "evidence.ini": "[run]\nmodel = open\nrate = 100\n" };
     for (const n of [1, 2, 3]) {
-      const samples = [["main.work", [900 + n]]];
-      files[`list/run-${n}/k6.json`] = k6Summary(80 + n);
-      files[`list/run-${n}/a.pb`] = pprof(["cpu/nanoseconds"], samples);
-      if (search) files[`search/run-${n}/k6.json`] = k6Summary(search + n);
-      files[`search/run-${n}/a.pb`] = pprof([`${metric}/nanoseconds`], [["main.find", [700 + n]]]);
+      for (const [name, p95] of Object.entries({ cart: 20, list: 50, search })) {
+        const column = `${name === "search" ? metric : "cpu"}/nanoseconds`;
+        files[`${name}/run-${n}/a.pb`] = pprof([column], [[`main.${name}`, [900 + n]]]);
+        if (p95) files[`${name}/run-${n}/k6.json`] = k6Summary(p95 + n / 10);
+      }
     }
     return folder(files);
   };
