@@ -286,20 +286,21 @@ test("tests in folders of their own are judged apart, however close their latenc
 });
 
 test("a second subject does not drop out when its load is lost, or an option does not suit it", () => {
-  const side = (search, metric = "cpu") => {
+  const side = (path, search, metric = "cpu") => {
     const files = { "evidence.ini": "[run]\nmodel = open\nrate = 100\n" };
     for (const n of [1, 2, 3]) {
       for (const [name, p95] of Object.entries({ cart: 20, list: 50, search })) {
         const column = `${name === "search" ? metric : "cpu"}/nanoseconds`;
-        files[`${name}/run-${n}/a.pb`] = pprof([column], [[`main.${name}`, [900 + n]]]);
-        if (p95) files[`${name}/run-${n}/k6.json`] = k6Summary(p95 + n / 10);
+        files[`${path(name, n)}.pb`] = pprof([column], [[`main.${name}`, [900 + n]]]);
+        if (p95) files[`${path(name, n)}.json`] = k6Summary(p95 + n / 10);
       }
     }
     return folder(files);
   };
-  expectGate([side(100), side(100.5)], "NO-CHANGE within-noise");
-  expectGate([side(100), side(null)], UNREAD);
-  const sides = [side(100, "wall"), side(200, "wall")];
+  const byFile = (name, n) => `run-${n}/${name}`;
+  expectGate([side(byFile, 100), side(byFile, 100.5)], "NO-CHANGE within-noise");
+  expectGate([side(byFile, 100), side(byFile, null)], UNREAD);
+  const sides = [100, 200].map((p95) => side((name, n) => `${name}/run-${n}/a`, p95, "wall"));
   refused(["diff", ...sides, "--gate", "--metric", "cpu"], /search cannot be compared: no metric/);
 });
 
