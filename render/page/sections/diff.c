@@ -1,5 +1,6 @@
 #include "page/sections/diff.h"
 
+#include "compare/profiles.h"
 #include "doc/sides.h"
 #include "page/html.h"
 
