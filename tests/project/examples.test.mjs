@@ -1,7 +1,7 @@
 // Runs the `sh` blocks of README.md and docs/ as a reader would: a page at a time, in order, from
 // the root of a fresh copy of the project, with flamecite on PATH.
 import assert from "node:assert/strict";
-import { existsSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { test } from "node:test";
 import { folder, root } from "../support/cli.mjs";
@@ -34,13 +34,24 @@ function parse(page) {
   return { blocks, prose };
 }
 
+function samplesIn(project) {
+  const top = join(project, "samples");
+  return filesUnder(top).map((name) => `${name} ${statSync(join(top, name)).mtimeMs}`);
+}
+
 function runExample(script) {
   const cwd = projectCopy();
+  const samples = samplesIn(cwd);
   mkdirSync(join(cwd, "build"));
   symlinkSync(release, join(cwd, "build/flamecite"));
   const env = { PATH: join(cwd, "build") + delimiter + process.env.PATH, HOME: folder() };
   execute(["bash", "-c", PRELUDE + script], { cwd, env });
+  assert.deepEqual(samplesIn(cwd), samples, "the example wrote into samples/");
 }
+
+test("an example may not write into samples/", () => {
+  assert.throws(() => runExample("cd samples/orders\nflamecite report before"), /wrote into/);
+});
 
 test("an example fails with any of its commands, or with a goal that make lacks", () => {
   assert.throws(() => runExample("flamecite top absent | cat\ntrue"), /flamecite: absent/);
