@@ -1,5 +1,6 @@
 // `make deb`. The package is unpacked, not installed, so that this needs no root.
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { before, describe, test } from "node:test";
 import { folder, root } from "../support/cli.mjs";
@@ -19,20 +20,27 @@ describe("the Debian package", needs("dpkg-shlibdeps"), () => {
 
   test("holds a program that writes a report", () => assertReports(program));
 
-  test("names its version and the libraries that it needs", () => {
+  test("names its version, and the package of each library that the program loads", () => {
     assert.equal(field("Version"), version);
-    for (const library of [
-      "libc6",
-      "zlib",
-      "libarchive",
-      "cjson",
-      "xml2",
-      "pcre2",
-      "cmark-gfm",
-      "nettle",
-    ])
-      assert.match(field("Depends"), new RegExp(library));
+    const elf = execute(["readelf", "--dynamic", program]).stdout;
+    const owners = [...elf.matchAll(/\(NEEDED\).*\[(.+)\]/g)].map(
+      ([, library]) => execute(["dpkg-query", "--search", `*/${library}`]).stdout,
+    );
+    const depends = field("Depends").match(/(?<=^|, )[^ ,]+/g);
+    assert.ok(owners.length > 0);
+    for (const lines of owners) {
+      const packages = lines.match(/^[^:\n]+/gm);
+      assert.ok(
+        packages.some((name) => depends.includes(name)),
+        `Depends lacks ${lines}`,
+      );
+    }
     assert.match(field("Built-Using"), /^libiberty \(= .+\)$/);
+  });
+
+  test("carries the notices of the code that is compiled in", () => {
+    const notices = readFileSync(join(tree, "usr/share/doc/flamecite/copyright"), "utf8");
+    assert.match(notices, /libiberty[^]*LGPL[^]*xxHash[^]*Yann Collet[^]*SUCH DAMAGE\.\n$/);
   });
 
   test("puts root's files where Debian looks for them, with their sums", () => {
