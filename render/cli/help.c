@@ -8,8 +8,8 @@ const char help_purpose[] =
     "Turns profiles, load tests, benchmarks, traces and SQL statistics into "
     "one offline HTML report, with a citation behind every number.";
 
-const char help_inputs[] = "An INPUT is a file, a folder, an earlier report, or - for standard "
-                           "input, which is also read when there is no INPUT. Formats are "
+const char help_inputs[] = "An INPUT is a file, a folder, an archive, an earlier report, or - for "
+                           "standard input, which is also read when there is no INPUT. Formats are "
                            "recognised by content, compressed or not.";
 
 const char help_statuses[] = "Exit status: 0 done, 1 a check failed, 2 bad usage or unreadable "
