@@ -42,6 +42,8 @@ static const struct {
     {"mode", FOR_KIND(KIND_PROFILE), NULL, false},
     {"unit", FOR_KIND(KIND_PROFILE), NULL, false},
     {KEY_SOURCE_URL, FOR_KIND(KIND_PROFILE), NULL, false},
+    {"processor", FOR_KIND(KIND_BENCHMARKS), NULL, false},
+    {"platform", FOR_KIND(KIND_BENCHMARKS), NULL, false},
     {"work", FOR_ALL, NULL, true},
 };
 

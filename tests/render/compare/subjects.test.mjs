@@ -3,7 +3,16 @@ import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { assertNear, caveatCodes, fixture, folder, json, ok, run } from "../../support/cli.mjs";
+import {
+  assertNear,
+  caveatCodes,
+  fixture,
+  folder,
+  json,
+  ok,
+  refused,
+  run,
+} from "../../support/cli.mjs";
 
 const SPREAD = [1, 1.01, 0.99, 1.02, 0.98, 1];
 
@@ -65,6 +74,22 @@ test("the verdict is that of the benchmark which fares worst", () => {
     ],
   ])
     assert.deepEqual(outcome(diff(BASE, after)), expected);
+});
+
+test("a processor or a platform can be stated, for the benchmarks that record none", () => {
+  const bare = BASE.replace(/^(go|cpu).*\n/gm, "");
+  const stated = (key, a, b) => ["--set", `a:${key}=${a}`, "--set", `b:${key}=${b}`];
+  for (const key of ["processor", "platform"]) {
+    const ini = `[a]\n${key} = one\n[b]\n${key} = two\n`;
+    const cwd = folder({ a: bare, b: bare, "evidence.ini": ini });
+    const done = run(["diff", "a", "b", "--gate", "--json"], { cwd });
+    assert.deepEqual([done.status, done.stderr], [3, ""]);
+    assert.match(JSON.parse(done.stdout).reasons[0].text, RegExp(`${key} differs: “one” before`));
+    assert.equal(diff(bare, bare, ...stated(key, "one", "one")).gate, "pass");
+  }
+  assert.equal(diff(BASE, bare, "--set", "processor=Alpha").gate, "pass");
+  const cwd = folder({ a: BASE });
+  refused(["inspect", join(cwd, "a"), "--set", "processor=Beta"], /contradicts .* says Alpha/);
 });
 
 test("waiving one reason does not let the next through", () => {
