@@ -141,12 +141,12 @@ bool comparison_build(Comparison *comparison, const Stacks *stacks, const Group 
 {
     *comparison =
         (Comparison){.groups = {before, after}, .families = {before, after}, .options = options};
-    choose_first_subject(comparison);
+    Buf differences = {0};
+    choose_first_subject(comparison, &differences);
     for (size_t i = 0; i < options.waiver_count; i++)
         vec_push(&comparison->waivers, options.waivers[i]);
     adopt_model_waiver(comparison);
 
-    Buf differences = {0};
     MetricInfo metrics[SIDE_COUNT];
     compare_conditions(comparison, &differences);
     size_t of_conditions = differences.len;

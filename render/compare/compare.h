@@ -215,7 +215,7 @@ struct Comparison {
     bool gains_are_void;      /* the after side fails or does less, so what it saves is no gain */
     Noise noise;
     VEC(Unread) unread;
-    Str folder_without_load;  /* that of a run whose siblings have load results; else empty */
+    Str lacking_run; /* a sentence on a run that lacks a load result that its siblings have */
     VEC(Comparison *) others; /* of the sides' other subjects, which the verdict takes in */
 
     Artifacts loads[SIDE_COUNT]; /* those that count */

@@ -1,34 +1,46 @@
 #include "compare/file_subjects.h"
 
-#include "base/path.h"
 #include "compare/reasons.h"
+#include "runs/partners.h"
 
-/* A side with a single subject has no name for it, but its files may bear one of the other's. */
-static const Group *named_like(const Group *family, const Group *lone)
-{
-    for (const Group *group = family; group; group = group->next_subject)
-        vec_each (file, &lone->artifacts)
-            if (str_find(path_stem((*file)->path), group->subject) != STR_NOWHERE)
-                return group;
-    return family;
-}
-
-void choose_first_subject(Comparison *comparison)
+void choose_first_subject(Comparison *comparison, Buf *differences)
 {
     const Group **groups = comparison->groups;
-    if (comparison->options.one_subject)
+    if (comparison->options.one_subject ||
+        (!groups[BEFORE]->next_subject && !groups[AFTER]->next_subject))
         return;
-    each_side (side)
-        if (groups[!side]->subject.len == 0 && groups[side]->next_subject)
-            groups[side] = named_like(groups[side], groups[!side]);
-    for (const Group *before = groups[BEFORE]; before; before = before->next_subject) {
-        const Group *after = group_of_subject(groups[AFTER], before->subject);
-        if (after) {
-            groups[BEFORE] = before;
-            groups[AFTER] = after;
+    /* A side with one subject chooses, since several of the other's may fit its paths. */
+    Side side = groups[AFTER]->next_subject ? BEFORE : AFTER;
+    for (const Group *group = groups[side]; group; group = group->next_subject) {
+        const Group *partner = partner_of(group, groups[!side]);
+        if (partner) {
+            groups[side] = group;
+            groups[!side] = partner;
             return;
         }
     }
+    side = groups[BEFORE]->next_subject ? BEFORE : AFTER;
+    buf_printf(differences,
+               "The %s side has several subjects, such as “%.*s”, and the other has none of them; "
+               "state each file's `subject` in evidence.ini. ",
+               side_name(side), STR_BRIEF(groups[side]->subject));
+}
+
+/* What stands opposite a later subject of one side, or NULL. */
+static const Group *opposite_of(const Comparison *comparison, Side side, const Group *group)
+{
+    const Group *partner = partner_of(group, comparison->families[!side]);
+    return partner == comparison->groups[!side] ? NULL : partner;
+}
+
+const Group *find_lost_subject(const Comparison *comparison)
+{
+    if (comparison->options.one_subject)
+        return NULL;
+    for (const Group *group = comparison->families[BEFORE]; group; group = group->next_subject)
+        if (group != comparison->groups[BEFORE] && !opposite_of(comparison, BEFORE, group))
+            return group;
+    return NULL;
 }
 
 static int severity(const Comparison *comparison)
@@ -108,7 +120,7 @@ bool compare_other_subjects(Comparison *comparison, const Stacks *stacks, Error 
     options.one_subject = true;
     options.evidence = NULL;
     for (const Group *after = comparison->families[AFTER]; after; after = after->next_subject) {
-        const Group *before = group_of_subject(comparison->families[BEFORE], after->subject);
+        const Group *before = opposite_of(comparison, AFTER, after);
         if (after == comparison->groups[AFTER])
             continue;
         Comparison *other = arena_new(&comparison->arena, Comparison, 1);

@@ -4,8 +4,12 @@
 
 #include "compare/compare.h"
 
-/* Where the sides hold several subjects, moves `groups` to the first that both have. */
-void choose_first_subject(Comparison *comparison);
+/* Where the sides hold several subjects, moves `groups` to the first that both have. If there is
+ * none, appends a sentence to `differences`. */
+void choose_first_subject(Comparison *comparison, Buf *differences);
+
+/* A subject of the before side that the after side lacks, or NULL. */
+const Group *find_lost_subject(const Comparison *comparison);
 
 /* Compares the rest of those subjects, and gives the comparison the verdict of the worst. Fails if
  * the options do not suit one with load results, which must not be left out of the verdict. */

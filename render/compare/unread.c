@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/words.h"
+#include "compare/file_subjects.h"
 #include "compare/missing_parts.h"
 #include "runs/conditions.h"
 #include "runs/file_names.h"
@@ -29,13 +30,10 @@ static Str name_key(Survey *survey, Str path)
     return buf_str(&survey->key);
 }
 
-/* Equal for run-1/ and run-2/ under one folder. */
 static Str family_key(Survey *survey, Str folder)
 {
     survey->key.len = 0;
-    buf_add(&survey->key, path_parent(folder));
-    buf_add(&survey->key, name_word_in(folder_name(folder), WORDS_SIDE));
-    name_add_subject(folder_name(folder), &survey->key);
+    folder_add_family(folder, &survey->key);
     return buf_str(&survey->key);
 }
 
@@ -143,6 +141,61 @@ static Str folder_without_load(Survey *survey, const Comparison *comparison)
     return STR("");
 }
 
+/* The folder of a result's run: run-1/ for both run-1/list.json and run-1/list/k6.json. */
+static Str run_folder(Survey *survey, const Artifact *load)
+{
+    Str folder = path_folder(load->path);
+    survey->key.len = 0;
+    name_add_subject(folder_name(folder), &survey->key);
+    return survey->key.len > 0 ? path_parent(folder) : folder;
+}
+
+/* A run's folder with another subject's load result, but not that of `group` as its siblings. */
+static Str folder_without_subject(Survey *survey, const Group *family, const Group *group)
+{
+    Names folders = {0}, families = {0};
+    vec_each (run, &group->runs) {
+        if (!run->load)
+            continue;
+        Str folder = run_folder(survey, run->load);
+        names_intern(&folders, folder);
+        names_intern(&families, family_key(survey, folder));
+    }
+    vec_each (left, &group->left_out)
+        if ((*left)->load)
+            names_intern(&folders, run_folder(survey, *left));
+    Str found = STR("");
+    for (const Group *other = family; other && found.len == 0; other = other->next_subject) {
+        vec_each (run, &other->runs) {
+            if (!run->load || !run_is_counted(other, run))
+                continue;
+            Str folder = run_folder(survey, run->load);
+            if (!holds(&folders, folder) && holds(&families, family_key(survey, folder)))
+                found = folder;
+        }
+    }
+    names_free(&folders);
+    names_free(&families);
+    return found;
+}
+
+static Str describe_lacking_run(Survey *survey, Comparison *comparison)
+{
+    Str folder = folder_without_load(survey, comparison);
+    if (folder.len > 0)
+        return compare_text(comparison, "%.*s holds no load result, though the runs beside it do.",
+                            STR_ARG(folder));
+    for (Side side = BEFORE; side < SIDE_COUNT && !comparison->options.one_subject; side++) {
+        const Group *family = comparison->families[side];
+        for (const Group *group = family; group; group = group->next_subject)
+            if ((folder = folder_without_subject(survey, family, group)).len > 0)
+                return compare_text(comparison,
+                                    "%.*s holds no result for %.*s, though the runs beside it do.",
+                                    STR_ARG(folder), STR_ARG(group->subject));
+    }
+    return STR("");
+}
+
 void compare_unread(Comparison *comparison)
 {
     const Evidence *evidence = comparison->options.evidence;
@@ -157,7 +210,7 @@ void compare_unread(Comparison *comparison)
                      (Unread){ignored->path, ignored->reason,
                               may_be_evidence(&survey, ignored, &comparison->arena)});
     }
-    comparison->folder_without_load = folder_without_load(&survey, comparison);
+    comparison->lacking_run = describe_lacking_run(&survey, comparison);
     survey_free(&survey);
 }
 
@@ -184,10 +237,7 @@ static Str one_sided_load(Comparison *comparison)
     if (before != after)
         return compare_text(comparison, "Only the %s side has load results.",
                             side_name(before ? BEFORE : AFTER));
-    if (comparison->folder_without_load.len == 0)
-        return STR("");
-    return compare_text(comparison, "%.*s holds no load result, though the runs beside it do.",
-                        STR_ARG(comparison->folder_without_load));
+    return comparison->lacking_run;
 }
 
 /* Losing one benchmark holds the gate, and so does losing all. */
@@ -234,13 +284,13 @@ static Str partly_read_load(Comparison *comparison)
 
 static Str missing_subject(Comparison *comparison)
 {
-    for (const Group *group = comparison->families[BEFORE]; group; group = group->next_subject)
-        if (comparison->families[BEFORE]->next_subject && group != comparison->groups[BEFORE] &&
-            !comparison->options.one_subject &&
-            !group_of_subject(comparison->families[AFTER], group->subject))
-            return compare_text(comparison, "Only the before side has results for %.*s, as in %s.",
-                                STR_ARG(group->subject), group->artifacts.at[0]->path.ptr);
-    return STR("");
+    const Group *lost = find_lost_subject(comparison);
+    if (!lost)
+        return STR("");
+    return compare_text(comparison,
+                        "Only the before side has results for %.*s, as in %s. If those are repeats "
+                        "of one test, state relation = repeats in evidence.ini.",
+                        STR_ARG(lost->subject), lost->artifacts.at[0]->path.ptr);
 }
 
 Breach find_unread_evidence(Comparison *comparison)

@@ -17,6 +17,12 @@ static const char *const word_sets[] = {
                      "lock locks mutex block contention cycles instructions faults misses "
                      "goroutine goroutines exceptions oncpu offcputime wallclock walltime malloc "
                      "leak leaks bytes inuse io wakeups pagefaults",
+    [WORDS_OCCASION] =
+        "monday tuesday wednesday thursday friday saturday sunday mon tue wed thu fri sat sun "
+        "january february march april may june july august september october november december "
+        "jan feb mar apr jun jul aug sep oct nov dec today yesterday tonight morning afternoon "
+        "evening night day week "
+        "host machine runner agent pod instance vm box laptop desktop",
 };
 
 static Str find_word(Str word, WordSet set)
@@ -124,6 +130,18 @@ Str folder_name(Str folder)
 {
     str_eat_end(&folder, "/");
     return str_basename(folder);
+}
+
+void folder_add_family(Str folder, Buf *key)
+{
+    buf_add(key, path_parent(folder));
+    buf_add(key, name_word_in(folder_name(folder), WORDS_SIDE));
+    name_add_subject(folder_name(folder), key);
+}
+
+Str path_beyond(Str path, Str other)
+{
+    return str_from(path, path_folder(str_head(path, str_common_prefix(path, other))).len);
 }
 
 bool node_name_parse(Str stem, NodeName *name)

@@ -5,13 +5,14 @@
 
 /* Sets of words that people put in names. */
 typedef enum {
-    WORDS_REPEAT,  /* run, trial, ... */
-    WORDS_PART,    /* pod, host, worker, ... */
-    WORDS_START,   /* start, begin, ... */
-    WORDS_END,     /* end, stop, ... */
-    WORDS_SIDE,    /* before, after, cold, warm, ... */
-    WORDS_ORDINAL, /* first, second, ... */
-    WORDS_METRIC,  /* cpu, wall, alloc, ... */
+    WORDS_REPEAT,   /* run, trial, ... */
+    WORDS_PART,     /* pod, host, worker, ... */
+    WORDS_START,    /* start, begin, ... */
+    WORDS_END,      /* end, stop, ... */
+    WORDS_SIDE,     /* before, after, cold, warm, ... */
+    WORDS_ORDINAL,  /* first, second, ... */
+    WORDS_METRIC,   /* cpu, wall, alloc, ... */
+    WORDS_OCCASION, /* monday, march, runner, ... */
 } WordSet;
 
 static inline bool is_small_letter(char c)
@@ -37,6 +38,13 @@ void name_add_without_ends(Str name, Buf *words);
 
 /* The last part of `folder`, which ends in a slash or is empty. */
 Str folder_name(Str folder);
+
+/* Appends a text that is equal for sibling folders whose names differ only in a number or a letter.
+ */
+void folder_add_family(Str folder, Buf *key);
+
+/* `path` without the folders that it shares with `other`. */
+Str path_beyond(Str path, Str other);
 
 /* The fields of a name that Node gave to a profile, as in CPU.20240102.030405.PID.THREAD.001. */
 typedef struct {

@@ -242,7 +242,7 @@ static void relate_and_pair(Grouping *grouping, const Artifacts *artifacts, cons
     Relating relating;
     leave_out_copies(grouping, artifacts, &kept);
     relating_init(&relating, grouping, &kept);
-    relating.others = all;
+    relating_set_others(&relating, artifacts, all);
     find_named_metrics(&relating);
     find_stated_steps(&relating);
     find_snapshots_in_folders(&relating);

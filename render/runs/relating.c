@@ -44,13 +44,10 @@ size_t relating_loads_in(const Relating *relating, Str folder)
     return count == NO_ID ? 0 : count;
 }
 
-/* Equal for sibling folders whose names differ only in a number or a letter. */
 static uint64_t family_of(Str folder)
 {
     Buf key = {0};
-    buf_add(&key, path_parent(folder));
-    buf_add(&key, name_word_in(folder_name(folder), WORDS_SIDE));
-    name_add_subject(folder_name(folder), &key);
+    folder_add_family(folder, &key);
     uint64_t hash = hash_str(buf_str(&key));
     vec_free(&key);
     return hash;
@@ -94,8 +91,23 @@ void relating_init(Relating *relating, Grouping *grouping, const Artifacts *arti
     free(conditions);
 }
 
+void relating_set_others(Relating *relating, const Artifacts *own, const Artifacts *all)
+{
+    if (!all)
+        return;
+    IdMap owned = {0};
+    vec_each (file, own)
+        id_map_put(&owned, (uintptr_t)*file, 0);
+    vec_each (file, all)
+        if (id_map_get(&owned, (uintptr_t)*file) == NO_ID)
+            vec_push(&relating->others, *file);
+    relating->others_may_be_own = relating->others.len < all->len;
+    id_map_free(&owned);
+}
+
 void relating_free(Relating *relating)
 {
+    vec_free(&relating->others);
     vec_free(&relating->files);
     names_free(&relating->series);
     id_map_free(&relating->loads);

@@ -25,14 +25,18 @@ typedef VEC(Candidate *) Candidates;
 typedef struct {
     Grouping *grouping;
     VEC(Candidate) files;
-    const Artifacts *others; /* all that was read, which may hold the other side; or NULL */
-    Str shared;              /* the deepest folder that holds them all */
+    Artifacts others;       /* read for something else, such as the other side */
+    bool others_may_be_own; /* they were read with these files, so their folders may be ours too */
+    Str shared;             /* the deepest folder that holds them all */
     Names series;
     IdMap loads;    /* how many load results a folder holds, by the hash of its path */
     IdMap families; /* how many sibling folders have like names, by a hash of those */
 } Relating;
 
 void relating_init(Relating *relating, Grouping *grouping, const Artifacts *artifacts);
+
+/* Sets `others` to those of `all`, which may be NULL, that are not among `own`. */
+void relating_set_others(Relating *relating, const Artifacts *own, const Artifacts *all);
 void relating_free(Relating *relating);
 
 /* Appends what like files have in common. Every load result gives the empty text. */

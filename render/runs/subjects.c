@@ -153,53 +153,53 @@ static void name_by_inner_folder(const Relating *relating, const Candidate *file
         name_add_subject(folder_name(file->folder), name);
 }
 
-/* Counts the names again among the files that were read for something else, such as the other side.
- */
-static void count_elsewhere(Naming *naming, const Candidates *set, const Artifacts *others)
+static size_t count_recurring(const Naming *naming, bool with_unnamed)
 {
-    IdMap own = {0};
-    vec_each (file, set)
-        id_map_put(&own, (uintptr_t)artifact_as_read((*file)->artifact), 0);
-    Buf name = {0};
-    const Artifact *first = set->at[0]->artifact;
-    vec_each (other, others) {
-        if (!str_equal((*other)->format, first->format) ||
-            str_equal(path_folder((*other)->path), set->at[0]->folder) ||
-            id_map_get(&own, (uintptr_t)*other) != NO_ID)
-            continue;
-        name.len = 0;
-        name_add_subject(path_stem((*other)->path), &name);
-        uint32_t id = names_find(&naming->names, buf_str(&name));
-        if (id != NO_ID)
-            naming->counts.at[id]++;
-    }
-    vec_free(&name);
-    id_map_free(&own);
+    size_t recurring = 0;
+    for (uint32_t id = 0; id < naming->counts.len; id++)
+        recurring +=
+            naming->counts.at[id] > 1 && (with_unnamed || names_text(&naming->names, id).len > 0);
+    return recurring;
 }
 
 static bool names_recur(const Naming *naming)
 {
-    size_t recurring = 0;
-    for (uint32_t id = 0; id < naming->counts.len; id++)
-        recurring += naming->counts.at[id] > 1 && names_text(&naming->names, id).len > 0;
-    return recurring > 1;
+    return count_recurring(naming, false) > 1;
 }
 
-/* Whether files of two names would otherwise be repeats of each other. */
+static bool files_meet(const Naming *naming, const Candidates *set, size_t first, size_t second,
+                       bool in_one_folder)
+{
+    const Candidate *a = set->at[first], *b = set->at[second];
+    return naming->name_of.at[first] != naming->name_of.at[second] &&
+           (!in_one_folder || str_equal(a->folder, b->folder)) &&
+           conditions_agree(&a->conditions, &b->conditions) &&
+           !(fabs(load_setup_of(a->artifact).rate - load_setup_of(b->artifact).rate) > 0);
+}
+
+/* Whether files of two names would otherwise be repeats of each other. Each is tried with the file
+ * before it, and with the first of its conditions, since those may alternate along the paths. */
 static bool names_meet(const Naming *naming, const Candidates *set, bool in_one_folder)
 {
-    for (size_t i = 1; i < set->len; i++) {
-        const Candidate *a = set->at[i - 1], *b = set->at[i];
-        if (naming->name_of.at[i - 1] != naming->name_of.at[i] &&
-            (!in_one_folder || str_equal(a->folder, b->folder)) &&
-            conditions_agree(&a->conditions, &b->conditions) &&
-            !(fabs(load_setup_of(a->artifact).rate - load_setup_of(b->artifact).rate) > 0))
-            return true;
+    Names conditions = {0};
+    uint32_t *firsts = ids_unset(set->len);
+    Buf key = {0};
+    bool meet = false;
+    for (uint32_t i = 0; !meet && i < set->len; i++) {
+        key.len = 0;
+        conditions_add_key(&set->at[i]->conditions, &key);
+        uint32_t id = names_intern(&conditions, buf_str(&key));
+        firsts[id] = MIN(firsts[id], i);
+        meet = i > 0 && (files_meet(naming, set, i - 1, i, in_one_folder) ||
+                         files_meet(naming, set, firsts[id], i, in_one_folder));
     }
-    return false;
+    names_free(&conditions);
+    free(firsts);
+    vec_free(&key);
+    return meet;
 }
 
-/* Folders may be named after the day or the machine, so the latencies must differ as well. */
+/* Folders may be named after the day or the machine, which latencies far apart rule out. */
 static bool latencies_differ(const Naming *naming, const Candidates *set)
 {
     size_t count = naming->counts.len;
@@ -220,27 +220,133 @@ static bool latencies_differ(const Naming *naming, const Candidates *set)
     return highest_least > UNLIKE_LATENCY * lowest_most;
 }
 
-/* Whether files that were read for something else, such as the other side, lie in folders of two
- * or more of these names. */
-static bool folders_recur_elsewhere(const Relating *relating, const Naming *naming)
+/* ---- Names that the other side has too ---- */
+
+/* Counts the names again among the files that were read for something else, such as the other
+ * side. Returns whether they have any. Those of another report may have these very paths. */
+static bool count_files_elsewhere(const Relating *relating, Naming *naming, const Candidates *set)
 {
-    uint32_t found = NO_ID;
-    bool recur = false;
     Buf name = {0};
-    for (size_t i = 0; relating->others && !recur && i < relating->others->len; i++) {
-        const Artifact *other = relating->others->at[i];
-        if (!other->load || str_has_prefix(other->path, relating->shared))
+    bool found = false;
+    vec_each (other, &relating->others) {
+        if (!str_equal((*other)->format, set->at[0]->artifact->format) ||
+            (relating->others_may_be_own &&
+             str_equal(path_folder((*other)->path), set->at[0]->folder)))
             continue;
-        for (Str folder = path_folder(other->path); folder.len > 1; folder = path_parent(folder)) {
-            name.len = 0;
-            name_add_subject(folder_name(folder), &name);
-            uint32_t id = name.len > 0 ? names_find(&naming->names, buf_str(&name)) : NO_ID;
-            recur |= id != NO_ID && found != NO_ID && id != found;
-            found = id == NO_ID ? found : id;
-        }
+        name.len = 0;
+        name_add_subject(path_stem((*other)->path), &name);
+        uint32_t id = names_find(&naming->names, buf_str(&name));
+        if (id != NO_ID)
+            naming->counts.at[id]++;
+        found |= id != NO_ID && name.len > 0;
     }
     vec_free(&name);
-    return recur;
+    return found;
+}
+
+/* Whether a like file that was read for something else lies in a folder of one of the names.
+ * Where its side begins is not known, but the folders that hold both sides say nothing. */
+static bool has_folder_elsewhere(const Relating *relating, const Naming *naming,
+                                 const Candidates *set)
+{
+    bool found = false;
+    Buf name = {0};
+    for (size_t i = 0; !found && i < relating->others.len; i++) {
+        const Artifact *other = relating->others.at[i];
+        if (artifact_kind(other) != artifact_kind(set->at[0]->artifact) ||
+            (relating->others_may_be_own && str_has_prefix(other->path, relating->shared)))
+            continue;
+        Str rest = path_beyond(path_folder(other->path), relating->shared);
+        do {
+            name.len = 0;
+            name_add_subject(rest, &name);
+            found = names_find(&naming->names, buf_str(&name)) != NO_ID &&
+                    (name.len > 0 || count_recurring(naming, true) > 1);
+        } while (!found && str_take(&rest, '/').len + rest.len > 0);
+    }
+    vec_free(&name);
+    return found;
+}
+
+/* Whether one name comes under two conditions, as when the set holds both sides. */
+static bool name_spans_conditions(const Naming *naming, const Candidates *set)
+{
+    uint32_t *firsts = ids_unset(naming->counts.len);
+    bool spans = false;
+    for (uint32_t i = 0; !spans && i < set->len; i++) {
+        uint32_t id = naming->name_of.at[i];
+        firsts[id] = MIN(firsts[id], i);
+        spans = !conditions_agree(&set->at[firsts[id]]->conditions, &set->at[i]->conditions) &&
+                (names_text(&naming->names, id).len > 0 || count_recurring(naming, true) > 1);
+    }
+    free(firsts);
+    return spans;
+}
+
+/* Whether two of the names may be those of tests. Days and machines are not, and neither is one
+ * run that was profiled, or named after the others as "list-rerun" is. */
+static bool may_name_tests(const Naming *naming, const Candidates *set)
+{
+    uint32_t usual = 0;
+    for (uint32_t id = 0; id < naming->counts.len; id++)
+        usual = naming->counts.at[id] > naming->counts.at[usual] ? id : usual;
+    Str usual_name = names_text(&naming->names, usual);
+    for (size_t i = 0; i < set->len; i++) {
+        uint32_t id = naming->name_of.at[i];
+        Str name = names_text(&naming->names, id);
+        bool is_extra_run =
+            naming->counts.at[id] == 1 && (name.len == 0 || str_has_prefix(name, usual_name));
+        if (id != usual && !is_extra_run &&
+            !(name_has(name, WORDS_OCCASION) && name_has(usual_name, WORDS_OCCASION)) &&
+            !str_is(provenance_get(&set->at[i]->artifact->provenance, "role"), "profiled"))
+            return true;
+    }
+    return false;
+}
+
+/* ---- Deciding ---- */
+
+/* One name on both sides is enough for load results, since the rest may be what a side has lost. */
+static bool files_name_subjects(const Relating *relating, Naming *naming, const Candidates *set)
+{
+    const Artifact *first = set->at[0]->artifact;
+    if (!names_meet(naming, set, true))
+        return false;
+    if (names_recur(naming) || (first->load && relation_stated(first) == RELATION_PARTS))
+        return true;
+    bool is_on_both_sides =
+        count_files_elsewhere(relating, naming, set) || name_spans_conditions(naming, set);
+    return names_recur(naming) || (first->load && is_on_both_sides && may_name_tests(naming, set));
+}
+
+/* Folders that each hold one run of a side are its repeats, whatever they are called. */
+static bool holds_repeats(const Naming *naming, const Candidates *set)
+{
+    IdMap seen = {0};
+    Buf key = {0};
+    bool repeats = false;
+    for (size_t i = 0; !repeats && i < set->len; i++) {
+        key.len = 0;
+        conditions_add_key(&set->at[i]->conditions, &key);
+        uint64_t hash = hash_str(buf_str(&key)) + naming->name_of.at[i];
+        repeats = id_map_get(&seen, hash) != NO_ID;
+        id_map_put(&seen, hash, 0);
+    }
+    id_map_free(&seen);
+    vec_free(&key);
+    return repeats;
+}
+
+static bool folders_name_subjects(const Relating *relating, const Naming *naming,
+                                  const Candidates *set, bool are_inner)
+{
+    if (!names_meet(naming, set, false))
+        return false;
+    if (set->at[0]->artifact->load && names_recur(naming) &&
+        (are_inner || latencies_differ(naming, set)))
+        return true;
+    return holds_repeats(naming, set) && may_name_tests(naming, set) &&
+           (name_spans_conditions(naming, set) || has_folder_elsewhere(relating, naming, set));
 }
 
 /* The bytes of whole words that all the names start with, or end with. */
@@ -262,34 +368,31 @@ static void name_subjects(Relating *relating, const Naming *naming, const Candid
 {
     size_t prefix = shared_words(&naming->names, false),
            suffix = shared_words(&naming->names, true);
+    vec_each (name, &naming->names.texts)
+        prefix = name->len > prefix + suffix ? prefix : 0;
     for (size_t i = 0; i < set->len; i++) {
         Str name = names_text(&naming->names, naming->name_of.at[i]);
-        if (name.len > prefix + suffix)
-            name = str_from(str_head(name, name.len - suffix), prefix);
+        name = str_from(str_head(name, name.len - suffix), prefix);
         set->at[i]->conditions.of[CONDITION_SUBJECT] =
-            name.len > 0 ? arena_copy(&relating->grouping->arena, name) : STR("unnamed");
+            name.len > 0 ? arena_copy(&relating->grouping->arena, name) : STR(UNNAMED_SUBJECT);
     }
 }
 
 static void sort_into_subjects(Relating *relating, Candidates *set)
 {
+    static const NameOf of_folders[] = {name_by_inner_folder, name_by_folder};
+    /* Beside load results, a profile takes the subject of its run. */
     const Artifact *first = set->at[0]->artifact;
+    bool gives_verdict = first->load || (artifact_kind(first) == KIND_PROFILE &&
+                                         relating->grouping->all_loads.len == 0);
     Naming naming;
     naming_build(&naming, relating, set, name_by_file);
-    bool differ = names_meet(&naming, set, true);
-    if (differ && relating->others && !names_recur(&naming))
-        count_elsewhere(&naming, set, relating->others);
-    differ &= names_recur(&naming) || (first->load && relation_stated(first) == RELATION_PARTS);
-    if (!differ && first->load) {
+    bool differ = files_name_subjects(relating, &naming, set);
+    for (size_t i = 0; !differ && gives_verdict && i < COUNT_OF(of_folders); i++) {
         naming_free(&naming);
-        naming_build(&naming, relating, set, name_by_inner_folder);
-        differ = names_recur(&naming) && names_meet(&naming, set, false);
-    }
-    if (!differ && first->load) {
-        naming_free(&naming);
-        naming_build(&naming, relating, set, name_by_folder);
-        differ = names_recur(&naming) && names_meet(&naming, set, false) &&
-                 (latencies_differ(&naming, set) || folders_recur_elsewhere(relating, &naming));
+        naming_build(&naming, relating, set, of_folders[i]);
+        differ =
+            folders_name_subjects(relating, &naming, set, of_folders[i] == name_by_inner_folder);
     }
     if (differ)
         name_subjects(relating, &naming, set);

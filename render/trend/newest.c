@@ -137,12 +137,19 @@ static void describe(const Trend *trend, const Latest *latest, Buf *text)
     buf_printf(text, ", against the %zu commits before it.", last - latest->from);
 }
 
+/* Whether they are one measure, of the same or another subject. */
+static bool are_peers(const Track *a, const Track *b)
+{
+    return a->kind == b->kind && a->role == b->role &&
+           strcmp(a->measure.name, b->measure.name) == 0;
+}
+
 /* A whole that the point before has, and the newest lacks. */
 static const Track *missing_whole(const Trend *trend)
 {
     const Track *latency = trend_latency(trend);
     vec_each (track, &trend->tracks) {
-        bool is_needed = track->role == TRACK_PROFILE || track == latency ||
+        bool is_needed = track->role == TRACK_PROFILE || (latency && are_peers(track, latency)) ||
                          (track->kind && track->kind->gives_verdict);
         if (is_needed && vec_last(&track->dots)->point + 2 == trend->points.len)
             return track;
@@ -150,16 +157,15 @@ static const Track *missing_whole(const Trend *trend)
     return NULL;
 }
 
-/* The typical deciding track gives the verdict, and a noisier one is named. */
+/* Among load tests the noisiest gives the verdict, as in `diff`. Among other subjects the typical
+ * one does, and a noisier one is named. */
 static Verdict judge_noise(const Trend *trend, const LatestOfAll *all, Buf *text)
 {
     const Track *lead = deciding_track(trend);
     const Latest *noisiest = NULL;
     Numbers hidden = {0};
     vec_each (latest, all) {
-        const Track *track = latest->track;
-        if (!latest->is_judged || track->kind != lead->kind || track->role != lead->role ||
-            strcmp(track->measure.name, lead->measure.name) != 0)
+        if (!latest->is_judged || !are_peers(latest->track, lead))
             continue;
         vec_push(&hidden, latest->hidden);
         noisiest = !noisiest || latest->hidden > noisiest->hidden ? latest : noisiest;
@@ -173,6 +179,8 @@ static Verdict judge_noise(const Trend *trend, const LatestOfAll *all, Buf *text
                    LEAST_LEVEL);
         return VERDICT_INSUFFICIENT_RUNS;
     }
+    if (lead->role == TRACK_WHOLE)
+        usual = noisiest->hidden;
     double threshold = trend->options.threshold;
     double allowed =
         lead->role == TRACK_PROFILE ? room_in_totals(threshold) : MOST_HIDDEN * threshold;

@@ -5,6 +5,7 @@
 #include "base/sort.h"
 #include "measure/selected_endpoint.h"
 #include "runs/conditions.h"
+#include "runs/partners.h"
 #include "runs/steps.h"
 #include "trend/growth.h"
 #include "trend/history.h"
@@ -169,6 +170,39 @@ static void find_points(Trend *trend, const Artifacts *files)
     grouping_free(&grouping);
 }
 
+/* A point with one subject has no name for it, and takes the one that its neighbour uses. */
+static void name_lone_subject(Grouping *grouping, const Grouping *neighbour)
+{
+    if (grouping->groups.len != 1 || grouping->groups.at[0].subject.len > 0 ||
+        neighbour->groups.len == 0)
+        return;
+    const Group *partner = partner_of(grouping->groups.at, neighbour->groups.at);
+    if (partner)
+        grouping->groups.at[0].subject = arena_copy(&grouping->arena, partner->subject);
+}
+
+/* Along commits, the points beside one show its subjects, as the other side does in `diff`. */
+static void group_points(Trend *trend)
+{
+    TrendPoint *points = trend->points.at;
+    size_t count = trend->points.len;
+    bool by_commit = trend->options.axis == BY_COMMIT;
+    Artifacts beside = {0};
+    for (size_t i = 0; i < count; i++) {
+        beside.len = 0;
+        for (size_t other = i > 0 ? i - 1 : 1; by_commit && other < MIN(i + 2, count); other += 2)
+            vec_each (file, &points[other].files)
+                vec_push(&beside, *file);
+        grouping_build_among(&points[i].grouping, &points[i].files, &beside);
+        grouping_select_endpoint(&points[i].grouping, trend->options.filter);
+    }
+    vec_free(&beside);
+    for (size_t i = 1; by_commit && i < count; i++)
+        name_lone_subject(&points[i].grouping, &points[i - 1].grouping);
+    for (size_t i = count - 1; by_commit && i > 0; i--)
+        name_lone_subject(&points[i - 1].grouping, &points[i].grouping);
+}
+
 /* One of each code stands for the rest. A ramp is meant to miss its rate, and a series of snapshots
  * to count from the start. */
 static void adopt_caveats(Trend *trend, const Artifacts *files)
@@ -226,10 +260,7 @@ bool trend_build(Trend *trend, const Stacks *stacks, const Artifacts *files, Tre
         return fail(err, where_file(trend->one_run->path.ptr),
                     "has latency over time only for the whole run; leave out --label");
     if (!trend->one_run) {
-        vec_each (point, &trend->points) {
-            grouping_build(&point->grouping, &point->files);
-            grouping_select_endpoint(&point->grouping, options.filter);
-        }
+        group_points(trend);
         follow_measures(trend);
         if (!follow_profiles(trend, err))
             return false;

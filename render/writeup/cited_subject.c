@@ -1,5 +1,7 @@
 #include "writeup/cited_subject.h"
 
+#include "runs/partners.h"
+
 static void list_subjects(const Group *group, Buf *why)
 {
     for (const char *joint = ""; group; group = group->next_subject, joint = ", ")
@@ -52,14 +54,16 @@ Code choose_cited_subject(Facts *facts, Target *target, const Group **group, con
         return CODE_AMBIGUOUS;
     }
     *group = chosen;
-    if (!*before || (*before)->subject.len == 0 || chosen->subject.len == 0)
+    if (!*before || (!first->next_subject && !(*before)->next_subject))
         return CODE_NONE;
-    const Group *baseline = group_of_subject(*before, chosen->subject);
-    if (!baseline && !is_of_the_whole(target)) {
-        buf_printf(why, "the baseline holds no subject called \"%.*s\"",
-                   STR_BRIEF(chosen->subject));
+    if (target->subject.len == 0 && is_of_the_whole(target))
+        return CODE_NONE;
+    const Group *baseline = partner_of(chosen, *before);
+    if (!baseline) {
+        buf_printf(why, "the baseline holds no subject like that of %s",
+                   chosen->artifacts.at[0]->path.ptr);
         return CODE_NO_SUCH_FACT;
     }
-    *before = baseline ? baseline : *before;
+    *before = baseline;
     return CODE_NONE;
 }
