@@ -28,12 +28,17 @@ static const Track *whole_of(const Trend *trend, const Track *part)
 }
 
 /* A point may hold several runs, which show nothing of time. */
-static bool is_long(const Track *track)
+static size_t count_points(const Track *track)
 {
     size_t points = 0;
     vec_each (dot, &track->dots)
         points += dot == track->dots.at || dot[-1].point != dot->point;
-    return points >= RISE_LEAST_POINTS;
+    return points;
+}
+
+static bool is_long(const Track *track)
+{
+    return count_points(track) >= RISE_LEAST_POINTS;
 }
 
 static bool is_large(const Trend *trend, const Track *track)
@@ -163,7 +168,7 @@ static void note_short_series(Trend *trend)
             arena_printf(&trend->arena,
                          "Only %zu snapshots hold the %s, which is too few to tell growth from "
                          "noise. Take %d or more.",
-                         track->dots.len, track->measure.title, RISE_LEAST_POINTS);
+                         count_points(track), track->measure.title, RISE_LEAST_POINTS);
         caveats_add(&trend->caveats, (Caveat){code_str(CODE_FEW_POINTS), text});
     }
 }
