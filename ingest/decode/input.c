@@ -7,6 +7,9 @@
 /* Small enough to stay in the processor's cache between the read and the parse. */
 #define BLOCK KIB(256)
 
+/* Left free before a block that is read ahead, for the unfinished record that it goes on with. */
+#define HEADROOM KIB(64)
+
 static void start(Input *in, const char *path, Source *source)
 {
     *in = (Input){.path = path, .source = source};
@@ -132,6 +135,38 @@ Str input_detach(Input *in, size_t count, Buf *spare)
     in->dropped += in->at + count;
     in->at = 0;
     return str_head(window, count);
+}
+
+ReadAhead input_plan_ahead(const Input *in, size_t waiting)
+{
+    int64_t position = source_position(in->source);
+    return (ReadAhead){.position = position < 0 ? -1 : position + (int64_t)(waiting * BLOCK)};
+}
+
+void input_read_ahead(const Input *in, ReadAhead *ahead, Buf *spare)
+{
+    unpoison(spare->at, spare->cap);
+    spare->len = 0;
+    vec_reserve(spare, HEADROOM + BLOCK);
+    ahead->len = source_read_at(in->source, ahead->position, spare->at + HEADROOM, BLOCK);
+}
+
+void input_accept(Input *in, ReadAhead ahead, Buf *spare)
+{
+    Str window = input_window(in);
+    if (ahead.len == 0 || in->ended || window.len > HEADROOM ||
+        !source_accept(in->source, ahead.position, (Str){spare->at + HEADROOM, ahead.len}))
+        return;
+    Buf joined = *spare;
+    size_t start = HEADROOM - window.len;
+    memcpy(joined.at + start, window.ptr, window.len);
+    joined.len = HEADROOM + ahead.len;
+    *spare = in->buffer;
+    in->dropped = input_offset(in) - start;
+    in->buffer = joined;
+    in->at = start;
+    if (in->is_text)
+        decode_text(in, HEADROOM);
 }
 
 bool input_line(Input *in, Str *line)

@@ -61,6 +61,22 @@ static inline void input_skip(Input *in, size_t count)
  * into the memory that `*spare` had. */
 Str input_detach(Input *in, size_t count, Buf *spare);
 
+/* A block of a plain file that is read before its turn, so that several threads can read at once.
+ * It is only a guess at what will come next: one that is wrong is dropped, and read again. */
+typedef struct {
+    int64_t position; /* negative if the input cannot be read ahead */
+    size_t len;
+} ReadAhead;
+
+/* The block that will be next once `waiting` others have been accepted. */
+ReadAhead input_plan_ahead(const Input *in, size_t waiting);
+
+/* Reads it into `spare`. Other threads may use the input meanwhile. */
+void input_read_ahead(const Input *in, ReadAhead *ahead, Buf *spare);
+
+/* Appends it to the window if it is next, by swapping buffers with `spare`. */
+void input_accept(Input *in, ReadAhead ahead, Buf *spare);
+
 /* How many bytes have been taken or skipped. */
 static inline uint64_t input_offset(const Input *in)
 {

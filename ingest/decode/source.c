@@ -64,6 +64,15 @@ Source *source_of_memory(const char *path, Str bytes, SourceOptions options)
     return source;
 }
 
+static void count_stored(Source *source, Str bytes)
+{
+    source->size += bytes.len;
+    if (source->hasher)
+        hasher_add(source->hasher, bytes);
+    if (source->options.progress)
+        atomic_fetch_add(source->options.progress, bytes.len);
+}
+
 static bool read_stored(Source *source, char *into, size_t room, size_t *got, Error *err)
 {
     *got = 0;
@@ -84,11 +93,7 @@ static bool read_stored(Source *source, char *into, size_t room, size_t *got, Er
         *got = (size_t)count;
     }
     source->ended = *got == 0;
-    source->size += *got;
-    if (source->hasher)
-        hasher_add(source->hasher, (Str){into, *got});
-    if (source->options.progress)
-        atomic_fetch_add(source->options.progress, *got);
+    count_stored(source, (Str){into, *got});
     return true;
 }
 
@@ -221,6 +226,26 @@ bool source_read(Source *source, char *into, size_t room, size_t *got, Error *er
     *got = MIN(room, source->waiting.len);
     memcpy(into, source->waiting.ptr, *got);
     source->waiting = str_from(source->waiting, *got);
+    return true;
+}
+
+int64_t source_position(const Source *source)
+{
+    bool is_plain = source->fd >= 0 && source->packing == PACKING_NONE && source->waiting.len == 0;
+    return is_plain && !source->ended ? lseek(source->fd, 0, SEEK_CUR) : -1;
+}
+
+size_t source_read_at(const Source *source, int64_t position, char *into, size_t room)
+{
+    ssize_t count = pread(source->fd, into, room, position);
+    return count > 0 ? (size_t)count : 0;
+}
+
+bool source_accept(Source *source, int64_t position, Str bytes)
+{
+    if (source_position(source) != position || lseek(source->fd, (off_t)bytes.len, SEEK_CUR) < 0)
+        return false;
+    count_stored(source, bytes);
     return true;
 }
 

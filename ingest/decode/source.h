@@ -25,6 +25,16 @@ Source *source_of_memory(const char *path, Str bytes, SourceOptions options);
 /* Reads up to `room` bytes and sets `*got`, which is 0 only at the end. */
 bool source_read(Source *source, char *into, size_t room, size_t *got, Error *err);
 
+/* Where in the file the next bytes lie; negative unless they can be read by position, as stored. */
+int64_t source_position(const Source *source);
+
+/* Reads from `position` without taking anything, and gives the count; 0 on failure. Any thread may
+ * call it at any time. */
+size_t source_read_at(const Source *source, int64_t position, char *into, size_t room);
+
+/* Takes `bytes`, read from `position`, as source_read would have. False unless they are next. */
+bool source_accept(Source *source, int64_t position, Str bytes);
+
 /* Whether the bytes are a zip or a tar archive. Takes the first of them. */
 bool source_is_archive(Source *source);
 

@@ -16,6 +16,8 @@ typedef struct {
     Reading *reading;
     const BlockFormat *format;
     pthread_mutex_t lock;
+    pthread_cond_t turn_ended;
+    size_t next, turn;   /* of the blocks that are read ahead */
     VEC(uint64_t) lines; /* in each block */
     bool stopped, too_long;
 } Shared;
@@ -29,6 +31,26 @@ typedef struct {
     bool started;
 } Worker;
 
+/* Copying from the system's cache is a quarter of the work, so it is done without the lock. */
+static void read_ahead(Worker *worker)
+{
+    Shared *shared = worker->shared;
+    Input *in = shared->reading->in;
+    ReadAhead ahead = input_plan_ahead(in, shared->next - shared->turn);
+    if (ahead.position < 0 || shared->stopped)
+        return;
+    size_t place = shared->next++;
+    pthread_mutex_unlock(&shared->lock);
+    input_read_ahead(in, &ahead, &worker->buffer);
+    pthread_mutex_lock(&shared->lock);
+    while (shared->turn != place)
+        pthread_cond_wait(&shared->turn_ended, &shared->lock);
+    if (!shared->stopped)
+        input_accept(in, ahead, &worker->buffer);
+    shared->turn++;
+    pthread_cond_broadcast(&shared->turn_ended);
+}
+
 /* Takes whole records from the input without copying them: the worker and the input swap buffers,
  * and only the unfinished record moves. */
 static Str take_block(Worker *worker)
@@ -36,6 +58,7 @@ static Str take_block(Worker *worker)
     Shared *shared = worker->shared;
     Input *in = shared->reading->in;
     size_t len = 0;
+    read_ahead(worker);
     for (size_t wanted = SMALLEST_BLOCK; len == 0 && !shared->stopped; wanted *= 2) {
         Str window = input_peek(in, MIN(wanted, LIMIT_LINE + 2));
         len = shared->format->cut(window);
@@ -176,7 +199,7 @@ static int compare_skipped(const void *a, const void *b)
 bool read_in_blocks(Reading *reading, const BlockFormat *format)
 {
     Input *in = reading->in;
-    Shared shared = {.reading = reading, .format = format, .lock = PTHREAD_MUTEX_INITIALIZER};
+    Shared shared = {.reading = reading, .format = format, .lock = PTHREAD_MUTEX_INITIALIZER, .turn_ended = PTHREAD_COND_INITIALIZER};
     Worker first = {0};
     worker_init(&first, &shared, reading->builder);
     if (!reading->options->is_large)
@@ -197,6 +220,7 @@ bool read_in_blocks(Reading *reading, const BlockFormat *format)
     vec_sort(&reading->artifact->skipped, compare_skipped);
     in->line = line_in_file(&shared, last_line);
     vec_free(&shared.lines);
+    pthread_cond_destroy(&shared.turn_ended);
     pthread_mutex_destroy(&shared.lock);
     if (shared.too_long)
         return fail_line(reading, "the line or record is longer than the limit of %zu MiB",
