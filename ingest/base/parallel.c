@@ -6,6 +6,8 @@
 #include "base/mem.h"
 #include "base/number.h"
 
+#define ROWS_FOR_A_THREAD 16384
+
 static size_t most_threads = 1;
 
 typedef struct {
@@ -31,6 +33,10 @@ static void *take_pieces(void *shared)
 void parallel_for(size_t count, size_t piece, PieceWork work, void *context)
 {
     Loop loop = {count, piece, work, context, 0};
+    if (count <= piece) {
+        take_pieces(&loop);
+        return;
+    }
     size_t threads = MIN(most_threads, (count + piece - 1) / piece), started = 0;
     pthread_t *others = mem_new(pthread_t, threads);
     while (started + 1 < threads && pthread_create(&others[started], NULL, take_pieces, &loop) == 0)
@@ -39,4 +45,21 @@ void parallel_for(size_t count, size_t piece, PieceWork work, void *context)
     while (started > 0)
         pthread_join(others[--started], NULL);
     free(others);
+}
+
+typedef struct {
+    Task task;
+    void *context;
+} Tasks;
+
+static void do_tasks(void *context, size_t from, size_t to)
+{
+    const Tasks *tasks = context;
+    for (size_t task = from; task < to; task++)
+        tasks->task(tasks->context, task);
+}
+
+void parallel_tasks(size_t count, size_t rows, Task task, void *context)
+{
+    parallel_for(count, rows < ROWS_FOR_A_THREAD ? count : 1, do_tasks, &(Tasks){task, context});
 }

@@ -2,9 +2,13 @@
 
 #include "base/map.h"
 #include "base/number.h"
+#include "base/parallel.h"
 
 /* Runs this short are sorted by insertion, which needs no scratch memory. */
 #define RUN 8
+
+/* Threads sort pieces of this length, then merge them in pairs. */
+#define FIRST_PIECE 4096
 
 static void insertion_sort(uint32_t *ids, size_t count, CompareIds compare, const void *context)
 {
@@ -17,26 +21,50 @@ static void insertion_sort(uint32_t *ids, size_t count, CompareIds compare, cons
     }
 }
 
+typedef struct {
+    uint32_t *ids, *scratch;
+    CompareIds compare;
+    const void *context;
+    size_t sorted; /* the length of the runs that are in order already */
+} Sorting;
+
+/* Merges the sorted runs that start at `from` and at `right`. */
+static void merge(const Sorting *sorting, size_t from, size_t right, size_t end)
+{
+    uint32_t *ids = sorting->ids, *left = sorting->scratch + from;
+    if (sorting->compare(sorting->context, ids[right - 1], ids[right]) <= 0)
+        return;
+    const uint32_t *left_end = left + (right - from);
+    memcpy(left, ids + from, (right - from) * sizeof *ids);
+    for (size_t to = from; left < left_end; to++) {
+        bool take_right = right < end && sorting->compare(sorting->context, *left, ids[right]) > 0;
+        ids[to] = take_right ? ids[right++] : *left++;
+    }
+}
+
+static void sort_piece(void *context, size_t from, size_t to)
+{
+    const Sorting *sorting = context;
+    for (size_t start = from; sorting->sorted < RUN && start < to; start += RUN)
+        insertion_sort(sorting->ids + start, MIN(RUN, to - start), sorting->compare,
+                       sorting->context);
+    for (size_t width = MAX(sorting->sorted, RUN); width < to - from; width *= 2)
+        for (size_t start = from; start + width < to; start += 2 * width)
+            merge(sorting, start, start + width, MIN(start + 2 * width, to));
+}
+
 void sort_ids(uint32_t *ids, size_t count, CompareIds compare, const void *context)
 {
-    for (size_t start = 0; start < count; start += RUN)
-        insertion_sort(ids + start, MIN(RUN, count - start), compare, context);
-    if (count <= RUN)
+    if (count <= RUN) {
+        insertion_sort(ids, count, compare, context);
         return;
-    uint32_t *left = mem_new(uint32_t, count);
-    for (size_t width = RUN; width < count; width *= 2) {
-        for (size_t start = 0; start + width < count; start += 2 * width) {
-            size_t right = start + width, end = MIN(right + width, count), to = start;
-            if (compare(context, ids[right - 1], ids[right]) <= 0)
-                continue;
-            memcpy(left, ids + start, width * sizeof *ids);
-            for (size_t from = 0; from < width;) {
-                bool take_right = right < end && compare(context, left[from], ids[right]) > 0;
-                ids[to++] = take_right ? ids[right++] : left[from++];
-            }
-        }
     }
-    free(left);
+    Sorting sorting = {ids, mem_new(uint32_t, count), compare, context, 1};
+    for (size_t piece = FIRST_PIECE; sorting.sorted < count; piece *= 2) {
+        parallel_for(count, piece, sort_piece, &sorting);
+        sorting.sorted = piece;
+    }
+    free(sorting.scratch);
 }
 
 uint32_t *order_by(size_t count, CompareIds compare, const void *context)

@@ -4,6 +4,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* Several threads may call it at once, so it must change nothing. */
 typedef int (*CompareIds)(const void *context, uint32_t a, uint32_t b);
 
 void sort_ids(uint32_t *ids, size_t count, CompareIds compare, const void *context);

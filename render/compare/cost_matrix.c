@@ -1,6 +1,7 @@
 #include "compare/cost_matrix.h"
 
 #include "base/number.h"
+#include "base/parallel.h"
 #include "base/sort.h"
 
 /* Without sample counts, a function needs this share of either side to get a row. */
@@ -143,18 +144,44 @@ static void add_runs(CostMatrix *matrix, Side side, const Group *group, const Re
     }
 }
 
+/* The view of each side, which a thread of its own builds. */
+typedef struct {
+    CostMatrix *matrix;
+    const Comparison *comparison;
+    const Stacks *stacks;
+    Filter filters[SIDE_COUNT];
+    bool built[SIDE_COUNT];
+    Error errors[SIDE_COUNT];
+} Pooling;
+
+static ViewOptions options_of(const Pooling *pooling, size_t side)
+{
+    const Matching *matching = &pooling->comparison->profiles.matching;
+    return (ViewOptions){.filter = &pooling->filters[side],
+                         .function_map = matching->merges ? matching->map : NULL};
+}
+
+static void pool_side(void *context, size_t side)
+{
+    Pooling *pooling = context;
+    pooling->built[side] = view_build(&pooling->matrix->sides[side].view, pooling->stacks,
+                                      &pooling->comparison->groups[side]->artifacts,
+                                      options_of(pooling, side), &pooling->errors[side]);
+}
+
 bool cost_matrix_build(CostMatrix *matrix, const Comparison *comparison, const Stacks *stacks,
                        Filter filter, const MetricInfo metrics[SIDE_COUNT], Error *err)
 {
     *matrix = (CostMatrix){0};
-    const Matching *matching = &comparison->profiles.matching;
-    ViewOptions options = {.filter = &filter,
-                           .function_map = matching->merges ? matching->map : NULL};
+    Pooling pooling = {matrix, comparison, stacks, .filters = {filter, filter}};
+    each_side (side)
+        pooling.filters[side].metric = metrics[side].name;
+    parallel_tasks(SIDE_COUNT, stacks->tree.nodes.len, pool_side, &pooling);
     each_side (side) {
-        filter.metric = metrics[side].name;
-        if (!view_build(&matrix->sides[side].view, stacks, &comparison->groups[side]->artifacts,
-                        options, err))
+        if (!pooling.built[side]) {
+            *err = pooling.errors[side];
             return false;
+        }
     }
     Repeats repeats[SIDE_COUNT] = {{0}, {0}};
     each_side (side)
@@ -171,8 +198,7 @@ bool cost_matrix_build(CostMatrix *matrix, const Comparison *comparison, const S
     matrix->self.threshold = matrix->total.threshold = comparison->options.threshold;
     matrix->self.adds_up = true;
     each_side (side) {
-        filter.metric = metrics[side].name;
-        add_runs(matrix, side, comparison->groups[side], &repeats[side], options);
+        add_runs(matrix, side, comparison->groups[side], &repeats[side], options_of(&pooling, side));
         vec_each (repeat, &repeats[side])
             vec_free(&repeat->profiles);
         vec_free(&repeats[side]);

@@ -1,6 +1,7 @@
 #include "compare/renames.h"
 
 #include "base/number.h"
+#include "base/parallel.h"
 #include "base/sort.h"
 
 /* A smaller function may be missing from one side by chance, so it is not taken for renamed. */
@@ -63,7 +64,7 @@ typedef struct {
 
 static Passing *passing_through(const Stacks *stacks, MatchSide side)
 {
-    Passing *passing = mem_new(Passing, stacks->tree.nodes.len);
+    Passing *passing = mem_new_written(Passing, stacks->tree.nodes.len);
     vec_each (artifact, side.artifacts) {
         const Metric *metric = profile_metric(&(*artifact)->profile, side.metric);
         if (!metric)
@@ -309,20 +310,41 @@ static void match_renamed(Matching *matching, const Stacks *stacks, Lones lones[
     vec_free(&new);
 }
 
+/* What is found for each side, by a thread of its own. */
+typedef struct {
+    const Matching *matching;
+    const Stacks *stacks;
+    const MatchSide *sides;
+    Passing *passing[SIDE_COUNT];
+    double *through[SIDE_COUNT]; /* the share that passes through each function */
+    Lones lones[SIDE_COUNT];
+} Survey;
+
+static void survey_shares(void *context, size_t side)
+{
+    Survey *survey = context;
+    const Stacks *stacks = survey->stacks;
+    const Passing *passing = survey->passing[side] = passing_through(stacks, survey->sides[side]);
+    double *through = survey->through[side] = mem_new(double, stacks->functions.len);
+    for (uint32_t stack = 1; stack < stacks->tree.nodes.len; stack++)
+        if (passing[stack].share > 0)
+            through[function_of(survey->matching, stacks, stack)] += passing[stack].share;
+}
+
+static void survey_lones(void *context, size_t side)
+{
+    Survey *survey = context;
+    survey->lones[side] = find_lones(survey->matching, survey->stacks, survey->passing[side],
+                                     survey->through[side], survey->through[!side]);
+    free(survey->passing[side]);
+}
+
 void match_renames(Matching *matching, const Stacks *stacks, const MatchSide sides[SIDE_COUNT])
 {
-    Passing *passing[SIDE_COUNT];
-    double *through[SIDE_COUNT];
-    each_side (side) {
-        through[side] = mem_new(double, stacks->functions.len);
-        passing[side] = passing_through(stacks, sides[side]);
-        for (uint32_t stack = 1; stack < stacks->tree.nodes.len; stack++)
-            if (passing[side][stack].share > 0)
-                through[side][function_of(matching, stacks, stack)] += passing[side][stack].share;
-    }
-    Lones lones[SIDE_COUNT];
-    each_side (side)
-        lones[side] = find_lones(matching, stacks, passing[side], through[side], through[!side]);
+    Survey survey = {.matching = matching, .stacks = stacks, .sides = sides};
+    parallel_tasks(SIDE_COUNT, stacks->tree.nodes.len, survey_shares, &survey);
+    parallel_tasks(SIDE_COUNT, stacks->tree.nodes.len, survey_lones, &survey);
+    Lones *lones = survey.lones;
     match_moved(matching, stacks, lones);
     match_renamed(matching, stacks, lones);
     for (size_t id = 0; id < stacks->functions.len; id++)
@@ -333,7 +355,6 @@ void match_renames(Matching *matching, const Stacks *stacks, const MatchSide sid
             vec_free(&lone->callees.list);
         }
         vec_free(&lones[side]);
-        free(passing[side]);
-        free(through[side]);
+        free(survey.through[side]);
     }
 }

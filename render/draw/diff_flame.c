@@ -78,13 +78,14 @@ static Twin take_child(const DiffFlame *graph, Visit *visit)
 
 /* Walks both trees at once. A subtree that turns out too narrow is forgotten on the way back up,
  * so the memory needed follows the picture and not the profiles. */
-static void join_trees(DiffFlame *graph, double narrowest)
+static void join_trees(DiffFlame *graph, double min_width)
 {
     Visits visits = {0};
     enter(graph, &visits, (Twin){.nodes = {TRIE_ROOT, TRIE_ROOT}, .function = NO_ID});
     const Twin *root = graph->twins.at;
-    double least = narrowest * fmax(fabs(twin_total(graph, root, BEFORE)),
-                                    fabs(twin_total(graph, root, AFTER)));
+    double whole =
+        fmax(fabs(twin_total(graph, root, BEFORE)), fabs(twin_total(graph, root, AFTER)));
+    double least = whole * (min_width > 0 ? fmin(min_width, NEVER_DRAWN) : NEVER_DRAWN);
     while (visits.len > 0) {
         Visit *visit = vec_last(&visits);
         if (visit->next[BEFORE] != TRIE_ROOT || visit->next[AFTER] != TRIE_ROOT) {
@@ -93,12 +94,16 @@ static void join_trees(DiffFlame *graph, double narrowest)
         }
         if (--visits.len == 0)
             break;
-        const Twin *twin = &graph->twins.at[visit->twin];
+        Twin *twin = &graph->twins.at[visit->twin];
         Twin *parent = &graph->twins.at[twin->parent];
         parent->total += twin->total;
         if (twin->total < least || twin->total == 0) {
             parent->self += twin->total;
             graph->twins.len = visit->twin;
+        } else if (twin->total < whole * min_width) {
+            /* It is not drawn, but keeps its place among its siblings. */
+            twin->self = twin->total;
+            graph->twins.len = visit->twin + 1;
         }
     }
     vec_free(&visits);
@@ -171,7 +176,7 @@ void diff_flame_build(DiffFlame *graph, const Comparison *comparison, const Call
     graph->flame.paint = paint;
     graph->flame.explain = explain;
     graph->flame.context = graph;
-    join_trees(graph, style.min_width > 0 ? fmin(style.min_width, NEVER_DRAWN) : NEVER_DRAWN);
+    join_trees(graph, style.min_width);
 
     /* Twins are distinct and each follows its parent, so they keep their numbers as nodes. */
     call_tree_init(&graph->both);

@@ -48,53 +48,44 @@ static bool could_be_phase(const Charges *charges, const Calls *calls, uint32_t 
            calls[function].largest_call >= ONE_CALLER * (double)total;
 }
 
-/* By node, the part of its total that is within the phases; to be given to free(). */
-static double *costs_within(const CallTree *tree, const Ids *phases)
+/* The highest bit stands for all the phases, and each of the others for one candidate. */
+#define CANDIDATE_BITS 63
+#define PHASE_BIT (UINT64_C(1) << CANDIDATE_BITS)
+
+/* Adds to `shared`, by bit, the cost of the stacks that hold both that candidate and a phase. */
+static void add_shared_costs(const CallTree *tree, const uint64_t *bit_of, uint64_t *on_stack,
+                             double *shared)
 {
-    size_t count = tree->trie.nodes.len;
-    bool *within = mem_new(bool, count);
-    double *below = mem_new(double, count);
-    for (uint32_t node = 1; node < count; node++) {
-        within[node] = within[call_tree_parent(tree, node)];
-        vec_each (phase, phases)
-            within[node] |= *phase == call_tree_function(tree, node);
-        below[node] = within[node] ? (double)tree->self.at[node].weight : 0;
+    for (uint32_t node = 1; node < tree->trie.nodes.len; node++) {
+        uint64_t held = on_stack[call_tree_parent(tree, node)] | bit_of[call_tree_function(tree, node)];
+        on_stack[node] = held;
+        if (held & PHASE_BIT && tree->self.at[node].weight != 0)
+            for (held ^= PHASE_BIT; held; held &= held - 1)
+                shared[__builtin_ctzll(held)] += (double)tree->self.at[node].weight;
     }
-    for (size_t node = count; node-- > 1;)
-        below[call_tree_parent(tree, (uint32_t)node)] += below[node];
-    free(within);
-    return below;
 }
 
-/* Drops the candidates that share too much of their cost with the phases. Each candidate has a bit,
- * which is set in the nodes below its outermost calls, so a pass over the tree serves 64. */
-static void drop_overlapping(const View *view, const Ids *phases, Ids *candidates)
+/* Drops the candidates that share too much of their cost with the phases. */
+static void drop_overlapping(const View *view, const Ids *phases, Ids *candidates,
+                             uint64_t *on_stack)
 {
-    enum { BITS = 64 };
-    const CallTree *tree = &view->tree;
-    size_t functions = view->stacks->functions.len, kept = 0;
-    double *below = costs_within(tree, phases), *shared = mem_new(double, functions);
-    uint64_t *on_stack = mem_new(uint64_t, tree->trie.nodes.len);
-    for (size_t from = 0; from < candidates->len; from += BITS) {
-        uint64_t *bit_of = mem_new(uint64_t, functions);
-        for (size_t i = from; i < MIN(from + BITS, candidates->len); i++)
-            bit_of[candidates->at[i]] = UINT64_C(1) << (i - from);
-        for (uint32_t node = 1; node < tree->trie.nodes.len; node++) {
-            uint32_t function = call_tree_function(tree, node);
-            uint64_t above = on_stack[call_tree_parent(tree, node)];
-            on_stack[node] = above | bit_of[function];
-            if (on_stack[node] != above)
-                shared[function] += below[node];
-        }
+    size_t kept = 0;
+    for (size_t from = 0; from < candidates->len; from += CANDIDATE_BITS) {
+        const uint32_t *tried = candidates->at + from;
+        size_t count = MIN(CANDIDATE_BITS, candidates->len - from);
+        uint64_t *bit_of = mem_new(uint64_t, view->stacks->functions.len);
+        double shared[CANDIDATE_BITS] = {0};
+        vec_each (phase, phases)
+            bit_of[*phase] = PHASE_BIT;
+        for (size_t i = 0; i < count; i++)
+            bit_of[tried[i]] |= UINT64_C(1) << i;
+        add_shared_costs(&view->tree, bit_of, on_stack, shared);
+        for (size_t i = 0; i < count; i++)
+            if (shared[i] <= MOST_SHARED * (double)view->functions[tried[i]].total.weight)
+                candidates->at[kept++] = tried[i];
         free(bit_of);
     }
-    vec_each (function, candidates)
-        if (shared[*function] <= MOST_SHARED * (double)view->functions[*function].total.weight)
-            candidates->at[kept++] = *function;
     candidates->len = kept;
-    free(on_stack);
-    free(shared);
-    free(below);
 }
 
 static bool is_in_last_part(char c)
@@ -162,12 +153,14 @@ void find_phases(const Charges *charges, Ids *phases)
         if ((double)view->functions[function].total.weight <= most &&
             could_be_phase(charges, calls, function))
             vec_push(&candidates, function);
+    uint64_t *on_stack = mem_new(uint64_t, view->tree.trie.nodes.len);
     while (phases->len < MOST_PHASES && candidates.len > 0) {
         uint32_t phase = next_phase(view, calls, &candidates);
         vec_push(phases, phase);
         if (phases->len < MOST_PHASES)
-            drop_overlapping(view, phases, &candidates);
+            drop_overlapping(view, phases, &candidates, on_stack);
     }
+    free(on_stack);
     vec_free(&candidates);
     sort_ids(phases->at, phases->len, by_total, view);
     free(calls);

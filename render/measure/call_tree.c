@@ -98,6 +98,16 @@ void call_tree_free(CallTree *tree)
     *tree = (CallTree){0};
 }
 
+/* A sibling's rows lie far off, and can be on their way while the walk goes down. */
+static void prefetch_node(const CallTree *tree, uint32_t node)
+{
+    __builtin_prefetch(&tree->trie.nodes.at[node]);
+    __builtin_prefetch(&tree->self.at[node]);
+    __builtin_prefetch(&tree->total[node]);
+    __builtin_prefetch(&tree->first_child[node]);
+    __builtin_prefetch(&tree->next_sibling[node]);
+}
+
 FunctionCost *call_tree_function_costs(const CallTree *tree, const Stacks *stacks)
 {
     FunctionCost *costs = mem_new(FunctionCost, stacks->functions.len);
@@ -108,6 +118,7 @@ FunctionCost *call_tree_function_costs(const CallTree *tree, const Stacks *stack
             open_calls[function]--;
             continue;
         }
+        prefetch_node(tree, tree->next_sibling[walk.node]);
         cost_add(&costs[function].self, tree->self.at[walk.node]);
         if (open_calls[function]++ == 0)
             cost_add(&costs[function].total, tree->total[walk.node]);
