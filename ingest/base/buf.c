@@ -33,14 +33,6 @@ void buf_printf(Buf *buf, const char *format, ...)
     va_end(args);
 }
 
-void buf_add_varint(Buf *buf, uint64_t value)
-{
-    vec_reserve(buf, 10);
-    for (; value >= 0x80; value >>= 7)
-        buf->at[buf->len++] = (char)(value | 0x80);
-    buf->at[buf->len++] = (char)value;
-}
-
 static bool is_plain_in_shell(char c)
 {
     return is_letter(c) || is_digit(c) || (c != '\0' && strchr("_-+=./,:@%", c));

@@ -33,8 +33,5 @@ const char *buf_c_str(Buf *buf);
 void buf_printf(Buf *buf, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void buf_vprintf(Buf *buf, const char *format, va_list args) __attribute__((format(printf, 2, 0)));
 
-/* Appends `value` seven bits at a time, low bits first, as protobuf does. */
-void buf_add_varint(Buf *buf, uint64_t value);
-
 /* Appends `word` so that a shell reads it as one argument, in quotes only if it needs them. */
 void buf_add_shell_word(Buf *buf, Str word);

@@ -32,6 +32,11 @@ uint32_t names_intern(Names *names, Str text)
     return id != NO_ID ? id : append(names, text, hash);
 }
 
+int names_compare(const void *names, uint32_t a, uint32_t b)
+{
+    return str_compare(names_text(names, a), names_text(names, b));
+}
+
 uint32_t names_append(Names *names, Str text)
 {
     return append(names, text, hash_str(text));

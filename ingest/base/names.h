@@ -23,6 +23,9 @@ static inline Str names_text(const Names *names, uint32_t id)
     return names->texts.at[id];
 }
 
+/* A CompareIds for base/sort.h, whose context is the Names. */
+int names_compare(const void *names, uint32_t a, uint32_t b);
+
 /* Appends `text` under a new number even if it is there already. */
 uint32_t names_append(Names *names, Str text);
 

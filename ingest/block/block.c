@@ -7,6 +7,7 @@
 #include "base/limits.h"
 #include "base/number.h"
 #include "base/parallel.h"
+#include "base/varint.h"
 
 /* Higher levels take three times as long on stack tables, to save a few percent. */
 #define DEFLATE_LEVEL 4
@@ -29,42 +30,16 @@ Str block_get(const Block *block, Str name)
     return place == NO_ID ? (Str){0} : buf_str(block->sections.at[place]);
 }
 
-void column_add(Buf *column, int64_t value)
-{
-    buf_add_varint(column, (uint64_t)value << 1 ^ (value < 0 ? UINT64_MAX : 0));
-}
-
-static bool take_varint(Str *bytes, uint64_t *value)
-{
-    *value = 0;
-    for (size_t i = 0; i < bytes->len && i < 10; i++) {
-        *value |= (uint64_t)(bytes->ptr[i] & 0x7F) << 7 * i;
-        if (!(bytes->ptr[i] & 0x80)) {
-            *bytes = str_from(*bytes, i + 1);
-            return true;
-        }
-    }
-    return false;
-}
-
-bool column_take(Str *column, int64_t *value)
-{
-    uint64_t zigzag;
-    bool ok = take_varint(column, &zigzag);
-    *value = (int64_t)(zigzag >> 1 ^ (zigzag & 1 ? UINT64_MAX : 0));
-    return ok;
-}
-
 void sized_add(Buf *bytes, Str text)
 {
-    buf_add_varint(bytes, text.len);
+    varint_add(bytes, text.len);
     buf_add(bytes, text);
 }
 
 bool sized_take(Str *bytes, Str *text)
 {
     uint64_t len;
-    if (!take_varint(bytes, &len) || len > bytes->len)
+    if (!varint_take(bytes, &len) || len > bytes->len)
         return false;
     *text = str_head(*bytes, len);
     *bytes = str_from(*bytes, len);

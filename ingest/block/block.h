@@ -25,14 +25,9 @@ typedef struct {
 /* The bytes of the section called `name`, added if it is new. They last as long as the block. */
 Buf *block_section(Block *block, Str name);
 
-/* The bytes of a section; `ptr` is NULL when there is none. */
+/* The bytes of a section; `ptr` is NULL when there is none. A column is a section of signed
+ * varints. */
 Str block_get(const Block *block, Str name);
-
-/* A column is a section of signed integers, each a zigzag varint. */
-void column_add(Buf *column, int64_t value);
-
-/* Removes the next integer from `column`. False at its end, or if it is damaged. */
-bool column_take(Str *column, int64_t *value);
 
 /* A text after its varint length, and back; false if it is damaged. */
 void sized_add(Buf *bytes, Str text);

@@ -4,6 +4,7 @@
 
 #include "base/limits.h"
 #include "base/number.h"
+#include "base/varint.h"
 #include "block/codec_records.h"
 #include "block/fields.h"
 
@@ -40,7 +41,7 @@ static bool has_more(Cursor *column, size_t rows)
 static int64_t take(Cursor *column)
 {
     int64_t value;
-    require(column, column_take(&column->rest, &value));
+    require(column, varint_take_signed(&column->rest, &value));
     return value;
 }
 

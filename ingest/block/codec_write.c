@@ -1,7 +1,9 @@
 #include "block/codec_write.h"
 
+#include "base/varint.h"
 #include "block/codec_records.h"
 #include "block/fields.h"
+#include "model/samples.h"
 
 static Buf *column(Block *block, const char *name)
 {
@@ -15,11 +17,11 @@ static void put_functions(Block *block, const Stacks *stacks)
     Buf *flags = column(block, "function.flags");
     int64_t previous = 0;
     vec_each (function, &stacks->functions) {
-        column_add(name, function->name - previous);
-        column_add(file, function->file);
-        column_add(line, function->line);
-        column_add(start, function->column);
-        column_add(flags, function->flags);
+        varint_add_signed(name, function->name - previous);
+        varint_add_signed(file, function->file);
+        varint_add_signed(line, function->line);
+        varint_add_signed(start, function->column);
+        varint_add_signed(flags, function->flags);
         previous = function->name;
     }
 }
@@ -30,9 +32,9 @@ static void put_frames(Block *block, const Stacks *stacks)
     Buf *line = column(block, "frame.line");
     int64_t previous = 0;
     vec_each (frame, &stacks->frames) {
-        column_add(function, frame->function - previous);
-        column_add(source, frame->source);
-        column_add(line, frame->line);
+        varint_add_signed(function, frame->function - previous);
+        varint_add_signed(source, frame->source);
+        varint_add_signed(line, frame->line);
         previous = frame->function;
     }
 }
@@ -41,8 +43,8 @@ static void put_trie(Block *block, const Trie *trie, const char *up_name, const 
 {
     Buf *up = column(block, up_name), *value = column(block, value_name);
     for (uint32_t node = 1; node < trie->nodes.len; node++) {
-        column_add(up, node - trie->nodes.at[node].parent);
-        column_add(value, trie->nodes.at[node].value);
+        varint_add_signed(up, node - trie->nodes.at[node].parent);
+        varint_add_signed(value, trie->nodes.at[node].value);
     }
 }
 
@@ -56,8 +58,8 @@ static void put_tables(Block *block, const Stacks *stacks)
     put_trie(block, &stacks->tree, "stack.up", "stack.frame");
     Buf *key = column(block, "label.key"), *value = column(block, "label.value");
     vec_each (label, &stacks->labels) {
-        column_add(key, label->key);
-        column_add(value, label->value);
+        varint_add_signed(key, label->key);
+        varint_add_signed(value, label->value);
     }
     put_trie(block, &stacks->label_sets, "set.up", "set.label");
 }
@@ -66,7 +68,7 @@ static void put_tables(Block *block, const Stacks *stacks)
 static int64_t time_step(const Metric *metric)
 {
     int64_t step = 1000000000;
-    vec_each (sample, &metric->samples)
+    each_sample (sample, metric)
         while (sample->time != NO_TIME && sample->time % step != 0)
             step /= 10;
     return step;
@@ -80,12 +82,12 @@ static void put_samples(Block *block, const Metric *metric, cJSON *json, int64_t
     int64_t step = time_step(metric);
     field_put_number(json, "rows", (double)metric->samples.len);
     field_put_number(json, "time_step", (double)step);
-    vec_each (sample, &metric->samples) {
-        column_add(stack, sample->stack - *previous);
-        column_add(labels, sample->labels);
-        column_add(time, sample->time == NO_TIME ? -1 : sample->time / step);
-        column_add(weight, sample->weight);
-        column_add(count, sample->count);
+    each_sample (sample, metric) {
+        varint_add_signed(stack, sample->stack - *previous);
+        varint_add_signed(labels, sample->labels);
+        varint_add_signed(time, sample->time == NO_TIME ? -1 : sample->time / step);
+        varint_add_signed(weight, sample->weight);
+        varint_add_signed(count, sample->count);
         *previous = sample->stack;
     }
 }

@@ -14,13 +14,13 @@ void proto_add_number(Buf *message, unsigned field, uint64_t value)
 {
     if (value == 0)
         return;
-    buf_add_varint(message, field << WIRE_TYPE_BITS | WIRE_VARINT);
-    buf_add_varint(message, value);
+    varint_add(message, field << WIRE_TYPE_BITS | WIRE_VARINT);
+    varint_add(message, value);
 }
 
 void proto_add_bytes(Buf *message, unsigned field, Str bytes)
 {
-    buf_add_varint(message, field << WIRE_TYPE_BITS | WIRE_BYTES);
-    buf_add_varint(message, bytes.len);
+    varint_add(message, field << WIRE_TYPE_BITS | WIRE_BYTES);
+    varint_add(message, bytes.len);
     buf_add(message, bytes);
 }

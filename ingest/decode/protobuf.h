@@ -8,7 +8,7 @@
  */
 #pragma once
 
-#include "base/buf.h"
+#include "base/varint.h"
 
 #define WIRE_TYPE_BITS 3
 
@@ -27,39 +27,23 @@ typedef struct {
     Str bytes;
 } ProtoField;
 
-/* Takes a varint. False, taking nothing, when it is cut off or longer than ten bytes. */
-static inline bool proto_varint(Str *rest, uint64_t *value)
-{
-    uint64_t sum = 0;
-    for (size_t i = 0; i < rest->len && i < 10; i++) {
-        unsigned char byte = (unsigned char)rest->ptr[i];
-        sum |= (uint64_t)(byte & 0x7F) << 7 * i;
-        if (byte < 0x80) {
-            *rest = (Str){rest->ptr + i + 1, rest->len - i - 1};
-            *value = sum;
-            return true;
-        }
-    }
-    return false;
-}
-
 /* Takes a field. False at the end, and at a field that is malformed or cut off. */
 static inline bool proto_next(Proto *message, ProtoField *field)
 {
     Str rest = message->rest;
     uint64_t tag, len = 0;
-    if (!proto_varint(&rest, &tag) || tag >> WIRE_TYPE_BITS == 0)
+    if (!varint_take(&rest, &tag) || tag >> WIRE_TYPE_BITS == 0)
         return false;
     *field = (ProtoField){.number = tag >> WIRE_TYPE_BITS, .type = (WireType)(tag & 7)};
     Str after = rest;
     switch (field->type) {
     case WIRE_VARINT:
-        if (!proto_varint(&after, &field->value))
+        if (!varint_take(&after, &field->value))
             return false;
         len = rest.len - after.len;
         break;
     case WIRE_BYTES:
-        if (!proto_varint(&rest, &len))
+        if (!varint_take(&rest, &len))
             return false;
         break;
     case WIRE_FIXED64:

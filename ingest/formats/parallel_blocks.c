@@ -199,7 +199,10 @@ static int compare_skipped(const void *a, const void *b)
 bool read_in_blocks(Reading *reading, const BlockFormat *format)
 {
     Input *in = reading->in;
-    Shared shared = {.reading = reading, .format = format, .lock = PTHREAD_MUTEX_INITIALIZER, .turn_ended = PTHREAD_COND_INITIALIZER};
+    Shared shared = {.reading = reading,
+                     .format = format,
+                     .lock = PTHREAD_MUTEX_INITIALIZER,
+                     .turn_ended = PTHREAD_COND_INITIALIZER};
     Worker first = {0};
     worker_init(&first, &shared, reading->builder);
     if (!reading->options->is_large)

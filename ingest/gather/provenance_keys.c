@@ -9,6 +9,7 @@
 #include "base/words.h"
 #include "decode/csv.h"
 #include "gather/capture_command.h"
+#include "model/samples.h"
 
 #define FOR_KIND(kind) (1U << (kind))
 #define FOR_ALL (~0U)
@@ -212,6 +213,12 @@ static bool agrees(const Artifact *artifact, const Detail *known, Str value)
     return str_is(known->key, "command") || str_equal(known->value, value);
 }
 
+static void forget_count(Sample *sample, void *unused)
+{
+    (void)unused;
+    sample->count = 0;
+}
+
 /* Bare weights are taken for sample counts until someone says what they are. */
 static void set_unit(Profile *profile, Str unit)
 {
@@ -228,8 +235,7 @@ static void set_unit(Profile *profile, Str unit)
             continue;
         metric->info.counted = false;
         metric->count = 0;
-        vec_each (sample, &metric->samples)
-            sample->count = 0;
+        samples_edit(metric, forget_count, NULL);
     }
 }
 

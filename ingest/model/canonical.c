@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "base/sort.h"
+#include "model/samples.h"
 
 /* For each table, what every old row is called in the new one. NO_ID marks a row that no sample
  * uses; until it is numbered, a used row is 0. */
@@ -25,7 +26,7 @@ static void mark_used(Renumbering *to, const Artifacts *artifacts)
     const Stacks *old = to->old;
     vec_each (artifact, artifacts)
         vec_each (metric, &(*artifact)->profile.metrics)
-            vec_each (sample, &metric->samples)
+            each_sample (sample, metric)
                 to->map.stacks[sample->stack] = to->map.label_sets[sample->labels] = 0;
     mark_ancestors(&old->tree, to->map.stacks, to->frames);
     mark_ancestors(&old->label_sets, to->map.label_sets, to->labels);
@@ -195,6 +196,8 @@ void evidence_canonicalize(Evidence *evidence)
     renumber_trie(&to.fresh.tree, &old->tree, to.map.stacks, to.frames);
     renumber_trie(&to.fresh.label_sets, &old->label_sets, to.map.label_sets, to.labels);
     vec_each (artifact, &evidence->artifacts) {
+        vec_each (metric, &(*artifact)->profile.metrics)
+            samples_unpack(metric);
         profile_remap(&(*artifact)->profile, &to.map);
         vec_each (metric, &(*artifact)->profile.metrics)
             sort_samples(metric, to.fresh.tree.nodes.len);

@@ -57,15 +57,10 @@ static void fill(Endpoint *endpoint, EndpointTally *tally, EndpointContext conte
         percentiles_set(&endpoint->percentiles, listed[i], latencies_percentile(times, listed[i]));
 }
 
-static int by_name(const void *names, uint32_t a, uint32_t b)
-{
-    return str_compare(names_text(names, a), names_text(names, b));
-}
-
 void endpoint_points_finish(EndpointPoints *points, EndpointContext context, Artifact *artifact,
                             Endpoints *list)
 {
-    uint32_t *order = order_by(points->tallies.len, by_name, &points->names);
+    uint32_t *order = order_by(points->tallies.len, names_compare, &points->names);
     for (size_t i = 0; i < points->tallies.len; i++) {
         EndpointTally *tally = &points->tallies.at[order[i]];
         Str name = names_text(&points->names, order[i]);

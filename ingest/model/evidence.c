@@ -1,6 +1,10 @@
 #include "model/evidence.h"
 
 #include "base/limits.h"
+#include "model/samples.h"
+
+/* A profile alone, or a pair, is not worth the time that packing takes. */
+#define FILES_LEFT_UNPACKED 2
 
 void evidence_init(Evidence *evidence)
 {
@@ -50,6 +54,9 @@ bool evidence_adopt(Evidence *evidence, Artifact *const *artifacts, size_t count
     for (size_t i = 0; i < count; i++) {
         artifacts[i]->stacks = &evidence->stacks;
         vec_push(&evidence->artifacts, artifacts[i]);
+        vec_each (metric, &artifacts[i]->profile.metrics)
+            if (evidence->artifacts.len > FILES_LEFT_UNPACKED)
+                samples_pack(metric);
     }
     return count == 0 ||
            stacks_within_limits(&evidence->stacks, where_file(artifacts[0]->path.ptr), err);

@@ -4,6 +4,7 @@
 
 #include "base/number.h"
 #include "base/utf8.h"
+#include "model/samples.h"
 
 const Metric *profile_metric(const Profile *profile, Str name)
 {
@@ -21,20 +22,23 @@ bool metric_is_cumulative(const Profile *profile, const MetricInfo *metric)
             str_is(stem, "contentions") || str_is(stem, "delay"));
 }
 
+static void remap(Sample *sample, void *context)
+{
+    const StacksMap *map = context;
+    sample->stack = map->stacks[sample->stack];
+    sample->labels = map->label_sets[sample->labels];
+}
+
 void profile_remap(Profile *profile, const StacksMap *map)
 {
-    vec_each (metric, &profile->metrics) {
-        vec_each (sample, &metric->samples) {
-            sample->stack = map->stacks[sample->stack];
-            sample->labels = map->label_sets[sample->labels];
-        }
-    }
+    vec_each (metric, &profile->metrics)
+        samples_edit(metric, remap, &(StacksMap){map->stacks, map->label_sets});
 }
 
 void profile_free(Profile *profile)
 {
     vec_each (metric, &profile->metrics)
-        vec_free(&metric->samples);
+        samples_free(metric);
     vec_free(&profile->metrics);
 }
 

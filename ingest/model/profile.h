@@ -1,6 +1,7 @@
 /* The samples of one capture. They point into a Stacks, which is kept beside the profile. */
 #pragma once
 
+#include "base/buf.h"
 #include "base/spell.h"
 #include "model/stacks.h"
 
@@ -40,9 +41,14 @@ typedef struct {
     int64_t count; /* 0 unless the metric is counted */
 } Sample;
 
+typedef VEC(Sample) SampleRows;
+
 typedef struct {
     MetricInfo info;
-    VEC(Sample) samples;   /* in no particular order */
+    /* In no particular order. Once the profile is in an Evidence, and until that is put in
+     * canonical order, reach them through model/samples.h. */
+    SampleRows samples;
+    Buf *packed;
     int64_t weight, count; /* their sums */
     int64_t magnitude;     /* the sum of absolute weights, so that no partial sum can overflow */
     bool timed;            /* samples have times */

@@ -2,13 +2,14 @@
 
 #include "base/number.h"
 #include "base/sort.h"
+#include "model/samples.h"
 #include "sources/library.h"
 
 /* Each stack's total cost as a share of one metric's busy cost, to be given to free(). */
 static double *stack_shares(const Metric *metric, const Stacks *stacks)
 {
     double *shares = mem_new(double, stacks->tree.nodes.len);
-    vec_each (sample, &metric->samples)
+    each_sample (sample, metric)
         if (!(stacks->functions.at[stack_frame(stacks, sample->stack)->function].flags &
               FUNCTION_IDLE))
             shares[sample->stack] += (double)llabs(sample->weight);

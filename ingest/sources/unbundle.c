@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "model/identity.h"
+#include "model/samples.h"
 #include "sources/original_name.h"
 
 /* A minifier's names are this short, and no one writes a function so far along a line. */
@@ -267,7 +268,7 @@ void note_minified(Artifact *artifact, const Stacks *stacks)
             has_short_name(stacks, function) && id_map_get(&minified, function->file) == 0;
         files[node] = is_minified ? function->file : files[stacks->tree.nodes.at[node].parent];
     }
-    vec_each (sample, &metric->samples) {
+    each_sample (sample, metric) {
         uint32_t file = files[sample->stack];
         const Function *leaf = &stacks->functions.at[stack_frame(stacks, sample->stack)->function];
         busy += leaf->flags & FUNCTION_IDLE ? 0 : llabs(sample->weight);

@@ -4,6 +4,7 @@
 #include "base/parallel.h"
 #include "base/sort.h"
 #include "measure/sample_quality.h"
+#include "model/samples.h"
 
 /* A function with a smaller share of the whole is not looked up in the patterns. */
 #define LEAST_MATCHED 0.0002
@@ -79,6 +80,21 @@ static Charge charge_below(Charge above, uint32_t node, Sign sign, bool is_own)
     return charge;
 }
 
+static int by_own_cost(const void *context, uint32_t a, uint32_t b)
+{
+    const Charges *charges = context;
+    int order = ORDER(llabs(charges->own[b].weight), llabs(charges->own[a].weight));
+    return order ? order : function_compare(charges->view->stacks, a, b);
+}
+
+static void rank_owners(Charges *charges)
+{
+    for (uint32_t function = 0; function < charges->view->stacks->functions.len; function++)
+        if (charges->own[function].weight != 0)
+            vec_push(&charges->owners, function);
+    sort_ids(charges->owners.at, charges->owners.len, by_own_cost, charges);
+}
+
 void charges_build(Charges *charges, const View *view, const uint8_t *kinds)
 {
     const CallTree *tree = &view->tree;
@@ -106,12 +122,14 @@ void charges_build(Charges *charges, const View *view, const uint8_t *kinds)
         charges->serves |= charge.owner != TRIE_ROOT && charge.context & IN_REQUEST;
     }
     free(signs);
+    rank_owners(charges);
 }
 
 void charges_free(Charges *charges)
 {
     free(charges->of_node);
     free(charges->own);
+    vec_free(&charges->owners);
     *charges = (Charges){0};
 }
 
@@ -129,22 +147,6 @@ Cost charged_for(const Charges *charges, uint32_t function, CauseId cause)
         if (charges->of_node[node].cause == cause && is_charged_to(charges, node, function))
             cost_add(&cost, tree->self.at[node]);
     return cost;
-}
-
-static int by_own_cost(const void *context, uint32_t a, uint32_t b)
-{
-    const Charges *charges = context;
-    int order = ORDER(llabs(charges->own[b].weight), llabs(charges->own[a].weight));
-    return order ? order : function_compare(charges->view->stacks, a, b);
-}
-
-void rank_owners(const Charges *charges, Ids *ranked)
-{
-    ranked->len = 0;
-    for (uint32_t function = 0; function < charges->view->stacks->functions.len; function++)
-        if (charges->own[function].weight != 0)
-            vec_push(ranked, function);
-    sort_ids(ranked->at, ranked->len, by_own_cost, charges);
 }
 
 /* Sets the callee: the function that most often shows the cause, or is called when there is none.
@@ -209,7 +211,7 @@ static double *own_cost_of_frames(const Charges *charges, const Filter *filter)
     bool *set_passes = filter_mark_label_sets(filter, stacks);
     double *weights = mem_new(double, stacks->frames.len);
     vec_each (artifact, &view->artifacts)
-        vec_each (sample, &profile_metric(&(*artifact)->profile, view->metric.name)->samples)
+        each_sample (sample, profile_metric(&(*artifact)->profile, view->metric.name))
             if (owner[sample->stack] != NO_ID && set_passes[sample->labels] &&
                 filter_passes_time(filter, sample->time) &&
                 filter_passes_marks(filter, traits.of_stack[sample->stack].holds) &&

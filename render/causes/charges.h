@@ -17,7 +17,8 @@ typedef struct {
     const View *view;
     const uint8_t *kinds;
     Charge *of_node;
-    Cost *own; /* by function id */
+    Cost *own;  /* by function id */
+    Ids owners; /* the functions that have an own cost, costliest first */
     Cost of_cause[CAUSE_COUNT];
     Cost outside; /* what has no owner, apart from garbage collection */
     Cost unnamed; /* what ends in a frame without a name */
@@ -31,9 +32,6 @@ void charges_free(Charges *charges);
 
 /* The part of a function's own cost that has the cause. */
 Cost charged_for(const Charges *charges, uint32_t function, CauseId cause);
-
-/* Fills `ranked` with the functions that have an own cost, costliest first. */
-void rank_owners(const Charges *charges, Ids *ranked);
 
 /* What a function spends its own cost on. Fractions are of that cost. */
 typedef struct {

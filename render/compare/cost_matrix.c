@@ -198,7 +198,8 @@ bool cost_matrix_build(CostMatrix *matrix, const Comparison *comparison, const S
     matrix->self.threshold = matrix->total.threshold = comparison->options.threshold;
     matrix->self.adds_up = true;
     each_side (side) {
-        add_runs(matrix, side, comparison->groups[side], &repeats[side], options_of(&pooling, side));
+        add_runs(matrix, side, comparison->groups[side], &repeats[side],
+                 options_of(&pooling, side));
         vec_each (repeat, &repeats[side])
             vec_free(&repeat->profiles);
         vec_free(&repeats[side]);

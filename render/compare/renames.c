@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "base/parallel.h"
 #include "base/sort.h"
+#include "model/samples.h"
 
 /* A smaller function may be missing from one side by chance, so it is not taken for renamed. */
 #define LEAST_SHARE 0.005
@@ -69,7 +70,7 @@ static Passing *passing_through(const Stacks *stacks, MatchSide side)
         const Metric *metric = profile_metric(&(*artifact)->profile, side.metric);
         if (!metric)
             continue;
-        vec_each (sample, &metric->samples) {
+        each_sample (sample, metric) {
             passing[sample->stack].share += fabs((double)sample->weight);
             passing[sample->stack].samples +=
                 metric->info.counted && !metric->info.traced ? (double)sample->count : INFINITY;

@@ -1,5 +1,6 @@
 #include "export/block_json.h"
 
+#include "base/varint.h"
 #include "block/fields.h"
 #include "emit/json.h"
 #include "gather/read_file.h"
@@ -48,7 +49,7 @@ static void write_column(JsonWriter *json, Str name, Str column)
     emit_key(on_new_line(json, 0), name);
     emit_array(json, NULL);
     emit_tight_commas(json);
-    for (int64_t value; column_take(&column, &value);) {
+    for (int64_t value; varint_take_signed(&column, &value);) {
         sum += (uint64_t)value;
         emit_decimal(json, NULL, holds_steps ? (int64_t)sum : value, 0);
     }

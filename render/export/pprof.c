@@ -1,6 +1,7 @@
 #include "export/pprof.h"
 
 #include "base/number.h"
+#include "base/varint.h"
 #include "decode/protobuf.h"
 #include "emit/gzip.h"
 #include "formats/annotations.h"
@@ -183,7 +184,7 @@ static void write_sample(Writer *writer, const Sample *key)
 {
     const Stacks *stacks = writer->stacks;
     for (uint32_t at = key->stack; at != TRIE_ROOT; at = stacks->tree.nodes.at[at].parent)
-        buf_add_varint(&writer->part, stacks->tree.nodes.at[at].value + 1);
+        varint_add(&writer->part, stacks->tree.nodes.at[at].value + 1);
     end_part(writer, PPROF_SAMPLE_LOCATIONS);
     vec_each (column, &writer->columns) {
         const Sample *sample = next_of(column);
@@ -192,7 +193,7 @@ static void write_sample(Writer *writer, const Sample *key)
             value = column->holds_counts ? sample->count : sample->weight;
             column->next++;
         }
-        buf_add_varint(&writer->part, (uint64_t)value);
+        varint_add(&writer->part, (uint64_t)value);
     }
     end_part(writer, PPROF_SAMPLE_VALUES);
     const TrieNode *sets = stacks->label_sets.nodes.at;

@@ -57,7 +57,8 @@ static void add_shared_costs(const CallTree *tree, const uint64_t *bit_of, uint6
                              double *shared)
 {
     for (uint32_t node = 1; node < tree->trie.nodes.len; node++) {
-        uint64_t held = on_stack[call_tree_parent(tree, node)] | bit_of[call_tree_function(tree, node)];
+        uint64_t held =
+            on_stack[call_tree_parent(tree, node)] | bit_of[call_tree_function(tree, node)];
         on_stack[node] = held;
         if (held & PHASE_BIT && tree->self.at[node].weight != 0)
             for (held ^= PHASE_BIT; held; held &= held - 1)

@@ -127,13 +127,12 @@ static uint32_t largest_self(const View *view)
 /* The own functions that hold most of a profile; without any, the largest self cost. */
 static void list_holders(const Charges *charges, Ids *holders)
 {
-    rank_owners(charges, holders);
-    size_t kept = 0;
-    while (kept < holders->len && kept < OWNERS_TRIED &&
-           view_share(charges->view, charges->own[holders->at[kept]].weight) >= SMALL_SHARE)
-        kept++;
-    holders->len = kept;
-    uint32_t function = kept == 0 ? largest_self(charges->view) : NO_ID;
+    holders->len = 0;
+    vec_each (owner, &charges->owners)
+        if (holders->len < OWNERS_TRIED &&
+            view_share(charges->view, charges->own[*owner].weight) >= SMALL_SHARE)
+            vec_push(holders, *owner);
+    uint32_t function = holders->len == 0 ? largest_self(charges->view) : NO_ID;
     if (function != NO_ID && charges->view->whole.weight != 0)
         vec_push(holders, function);
 }

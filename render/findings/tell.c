@@ -75,8 +75,7 @@ static void describe_own_code(Doc *doc, const Story *story)
     const Filter *filter = story->facts->filter;
     if (!charges || (filter && filter->own.len > 0) || charges->view->artifacts.at[0]->traces)
         return;
-    Ids owners = {0};
-    rank_owners(charges, &owners);
+    const Ids owners = charges->owners;
     Names places = {0};
     doc_open(doc, NODE_PARAGRAPH, "aside own-code");
     doc_say(doc, NULL, "Own code is a guess");
@@ -98,7 +97,6 @@ static void describe_own_code(Doc *doc, const Story *story)
     doc_say(doc, NULL, "%s. `--own PATTERN` corrects it.",
             owners.len == 0 ? ", and none was found" : "");
     names_free(&places);
-    vec_free(&owners);
 }
 
 void describe_findings(Doc *doc, const Story *story)

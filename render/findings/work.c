@@ -67,19 +67,16 @@ static void say_hot_code(Doc *doc, const Story *story, const Finding *finding, b
 static void say_top_allocator(Doc *doc, const Story *story)
 {
     const Charges *allocation = story->profiles[ROLE_ALLOCATION];
-    Ids ranked = {0};
-    if (allocation)
-        rank_owners(allocation, &ranked);
-    if (ranked.len > 0) {
+    if (allocation && allocation->owners.len > 0) {
+        uint32_t function = allocation->owners.at[0];
         Finding top = {.charges = allocation,
-                       .function = ranked.at[0],
-                       .share = view_share(allocation->view, allocation->own[ranked.at[0]].weight)};
+                       .function = function,
+                       .share = view_share(allocation->view, allocation->own[function].weight)};
         Telling t = telling_of(doc, story, &top);
         doc_say(doc, &t.topic, "The top allocator is {name}, with {%s} of the bytes. ", t.cost);
     } else {
         doc_say(doc, NULL, "An allocation profile would name the code that makes the garbage. ");
     }
-    vec_free(&ranked);
 }
 
 static void say_spread(Doc *doc, const Story *story, const Finding *finding, bool is_headline)
@@ -163,12 +160,13 @@ static void find_blame(Story *story, const Charges *charges, const Ids *owners)
 /* Leaves out the functions that only wait for other threads, whose own stacks tell the story. */
 static void list_workers(const Charges *charges, Ids *owners)
 {
-    rank_owners(charges, owners);
-    size_t kept = 0;
-    for (size_t i = 0; i < owners->len && kept < MOST_OWNERS; i++)
-        if (charges->parked.weight == 0 || spending_of(charges, owners->at[i]).parked <= 0.5)
-            owners->at[kept++] = owners->at[i];
-    owners->len = kept > 0 ? kept : owners->len;
+    const Ids *all = &charges->owners;
+    for (size_t i = 0; i < all->len && owners->len < MOST_OWNERS; i++)
+        if (charges->parked.weight == 0 || spending_of(charges, all->at[i]).parked <= 0.5)
+            vec_push(owners, all->at[i]);
+    if (owners->len == 0)
+        vec_each (owner, all)
+            vec_push(owners, *owner);
 }
 
 void find_in_work(Story *story)

@@ -1,5 +1,7 @@
 #include "measure/call_counts.h"
 
+#include "model/samples.h"
+
 double *call_counts(const View *view)
 {
     if (!view->metric.instrumented || str_is(view->metric.name, METRIC_CALLS) ||
@@ -12,7 +14,7 @@ double *call_counts(const View *view)
             free(calls);
             return NULL;
         }
-        vec_each (sample, &metric->samples)
+        each_sample (sample, metric)
             calls[stack_frame(view->stacks, sample->stack)->function] += (double)sample->weight;
     }
     return calls;

@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "base/sort.h"
 #include "measure/match_files.h"
+#include "model/samples.h"
 
 enum { ON_BEFORE = 1 << BEFORE, ON_AFTER = 1 << AFTER, ON_BOTH = ON_BEFORE | ON_AFTER };
 
@@ -10,8 +11,9 @@ typedef struct {
     const Stacks *stacks;
     Matching result;
     FileMatcher files;
-    uint8_t *sides;      /* by function: where it, or any counted as it, was sampled */
-    uint8_t *file_sides; /* likewise, by matched file */
+    uint8_t *sides;       /* by function: where it, or any counted as it, was sampled */
+    uint8_t *file_sides;  /* likewise, by matched file */
+    bool *file_is_listed; /* all clear between profiles */
     double *self; /* by function: its share of self cost, to name a group after its largest */
 } Matcher;
 
@@ -42,9 +44,8 @@ static void add_run(Matcher *matcher, const Metric *metric, Side side, bool *see
 {
     const Stacks *stacks = matcher->stacks;
     const TrieNode *nodes = stacks->tree.nodes.at;
-    IdMap listed = {0};
     Ids files = {0};
-    vec_each (sample, &metric->samples) {
+    each_sample (sample, metric) {
         if (sample->stack != TRIE_ROOT && metric->magnitude > 0)
             matcher->self[stack_frame(stacks, sample->stack)->function] +=
                 (double)sample->weight / (double)metric->magnitude;
@@ -53,20 +54,21 @@ static void add_run(Matcher *matcher, const Metric *metric, Side side, bool *see
             uint32_t function = stack_frame(stacks, at)->function;
             uint32_t file = function_at(matcher, function)->file;
             matcher->sides[function] |= (uint8_t)(1 << side);
-            if (file != NO_NAME && id_map_get(&listed, file) == NO_ID) {
-                id_map_put(&listed, file, 1);
+            if (file != NO_NAME && !matcher->file_is_listed[file]) {
+                matcher->file_is_listed[file] = true;
                 vec_push(&files, file);
             }
         }
     }
-    vec_each (sample, &metric->samples)
+    each_sample (sample, metric)
         for (uint32_t at = sample->stack; seen[at]; at = nodes[at].parent)
             seen[at] = false;
     file_matcher_add(&matcher->files, &files);
-    vec_each (file, &files)
+    vec_each (file, &files) {
         matcher->file_sides[matcher->files.first[*file]] |= (uint8_t)(1 << side);
+        matcher->file_is_listed[*file] = false;
+    }
     vec_free(&files);
-    id_map_free(&listed);
 }
 
 /* Whether `a` names a merged function better than `b`: it has a file, is current, or is larger. */
@@ -251,6 +253,7 @@ Matching matching_build(const Stacks *stacks, const MatchSide sides[SIDE_COUNT])
         .files = file_matcher_new(&stacks->names),
         .sides = mem_new(uint8_t, stacks->functions.len),
         .file_sides = mem_new(uint8_t, stacks->names.texts.len),
+        .file_is_listed = mem_new(bool, stacks->names.texts.len),
         .self = mem_new(double, stacks->functions.len),
     };
     matcher.files.first[NO_NAME] = NO_NAME;
@@ -272,6 +275,7 @@ Matching matching_build(const Stacks *stacks, const MatchSide sides[SIDE_COUNT])
             map[id] = map[map[id]];
     free(seen);
     free(matcher.self);
+    free(matcher.file_is_listed);
     free(matcher.file_sides);
     free(matcher.sides);
     file_matcher_free(&matcher.files);

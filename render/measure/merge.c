@@ -4,6 +4,7 @@
 #include "measure/pool.h"
 #include "measure/sample_quality.h"
 #include "model/canonical.h"
+#include "model/samples.h"
 
 typedef struct {
     Stacks *stacks;
@@ -48,7 +49,7 @@ static bool is_kept(const Merger *merger, const Sample *sample)
 static void add_samples(const Merger *merger, Metric *sum, IdMap *rows, const Metric *metric)
 {
     int64_t factor = power_of_ten(sum->info.places - metric->info.places);
-    vec_each (sample, &metric->samples) {
+    each_sample (sample, metric) {
         if (!is_kept(merger, sample))
             continue;
         uint32_t stack = merger->visible ? merger->visible[sample->stack] : sample->stack;

@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "base/sort.h"
+#include "model/samples.h"
 #include "runs/duplicates.h"
 #include "runs/stand_in.h"
 
@@ -277,7 +278,7 @@ bool pool_check_slices(const View *view, const Filter *filter, const bool *set_p
     bool *used = mem_new(bool, view->stacks->label_sets.nodes.len);
     bool any = false;
     vec_each (artifact, &view->artifacts) {
-        vec_each (sample, &profile_metric(&(*artifact)->profile, view->metric.name)->samples) {
+        each_sample (sample, profile_metric(&(*artifact)->profile, view->metric.name)) {
             used[sample->labels] = true;
             any |= set_passes[sample->labels];
         }

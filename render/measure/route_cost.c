@@ -4,6 +4,7 @@
 
 #include "base/names.h"
 #include "measure/per_request.h"
+#include "model/samples.h"
 
 /* What one profile spent on one endpoint. */
 typedef struct {
@@ -77,7 +78,7 @@ static bool sum_by_endpoint(const Artifact *profile, const Metric *cpu, const En
     Names routes = {0};
     VEC(const Endpoint *) of_route = {0};
     bool any = false;
-    vec_each (sample, &cpu->samples) {
+    each_sample (sample, cpu) {
         Str route = route_of(profile->stacks, sample->labels);
         if (route.len == 0)
             continue;

@@ -31,28 +31,41 @@ static bool shows_unwinding(const Stacks *stacks, uint32_t function)
                         function_name(stacks, function)));
 }
 
+static uint8_t traits_of_function(const Stacks *stacks, uint32_t function)
+{
+    uint32_t flags = stacks->functions.at[function].flags;
+    return (uint8_t)((flags & FUNCTION_IDLE ? TRAIT_IDLE : 0) |
+                     (shows_unwinding(stacks, function) ? TRAIT_UNWOUND : 0) |
+                     (is_named_user_code(flags) ? IS_NAMED : 0));
+}
+
+/* By frame, to be given to free(). */
+static uint8_t *traits_of_frames(const Stacks *stacks, const uint8_t *marks)
+{
+    uint8_t *of_function = mem_new(uint8_t, stacks->functions.len);
+    uint8_t *of_frame = mem_new(uint8_t, stacks->frames.len);
+    for (uint32_t function = 0; function < stacks->functions.len; function++)
+        of_function[function] =
+            traits_of_function(stacks, function) | (marks ? marks[function] : 0);
+    for (size_t frame = 0; frame < stacks->frames.len; frame++)
+        of_frame[frame] = of_function[stacks->frames.at[frame].function];
+    free(of_function);
+    return of_frame;
+}
+
 Traits traits_of(const Stacks *stacks, const uint8_t *marks)
 {
     Traits traits = {stacks, mem_new(StackTraits, stacks->tree.nodes.len),
                      mem_new(bool, stacks->label_sets.nodes.len)};
-    uint8_t *of_frame = mem_new(uint8_t, stacks->frames.len);
-    for (size_t frame = 0; frame < stacks->frames.len; frame++) {
-        uint32_t function = stacks->frames.at[frame].function;
-        of_frame[frame] = marks ? marks[function] : 0;
-        if (stacks->functions.at[function].flags & FUNCTION_IDLE)
-            of_frame[frame] |= TRAIT_IDLE;
-        if (shows_unwinding(stacks, function))
-            of_frame[frame] |= TRAIT_UNWOUND;
-        if (is_named_user_code(stacks->functions.at[function].flags))
-            of_frame[frame] |= IS_NAMED;
-    }
+    uint8_t *of_frame = traits_of_frames(stacks, marks);
     for (size_t stack = 1; stack < stacks->tree.nodes.len; stack++) {
         TrieNode node = stacks->tree.nodes.at[stack];
-        traits.of_stack[stack] = traits.of_stack[node.parent];
-        traits.of_stack[stack].depth++;
-        traits.of_stack[stack].holds |= of_frame[node.value] & (IS_NAMED - 1);
-        if (of_frame[node.value] & IS_NAMED && traits.of_stack[stack].named < FRAMES_UNWOUND)
-            traits.of_stack[stack].named++;
+        StackTraits own = traits.of_stack[node.parent];
+        own.depth++;
+        own.holds |= of_frame[node.value] & (IS_NAMED - 1);
+        if (of_frame[node.value] & IS_NAMED && own.named < FRAMES_UNWOUND)
+            own.named++;
+        traits.of_stack[stack] = own;
     }
     free(of_frame);
     for (uint32_t set = 1; set < stacks->label_sets.nodes.len; set++)

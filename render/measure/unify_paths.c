@@ -1,6 +1,7 @@
 #include "measure/unify_paths.h"
 
 #include "measure/match.h"
+#include "model/samples.h"
 #include "runs/runs.h"
 
 typedef struct {
@@ -20,8 +21,10 @@ static uint32_t renamed_frame(Renaming *to, uint32_t stack)
     return stacks_frame(to->stacks, frame);
 }
 
-static uint32_t renamed_stack(Renaming *to, uint32_t stack)
+static void rename_stack(Sample *sample, void *context)
 {
+    Renaming *to = context;
+    uint32_t stack = sample->stack;
     Trie *tree = &to->stacks->tree;
     for (; to->renamed[stack] == NO_ID; stack = tree->nodes.at[stack].parent)
         vec_push(&to->pending, stack);
@@ -30,7 +33,7 @@ static uint32_t renamed_stack(Renaming *to, uint32_t stack)
         stack = to->pending.at[--to->pending.len];
         node = to->renamed[stack] = trie_child(tree, node, renamed_frame(to, stack));
     }
-    return node;
+    sample->stack = node;
 }
 
 static void match_metric(Stacks *stacks, const Artifacts *artifacts, Str name)
@@ -42,9 +45,8 @@ static void match_metric(Stacks *stacks, const Artifacts *artifacts, Str name)
         to.renamed[TRIE_ROOT] = TRIE_ROOT;
         vec_each (artifact, artifacts)
             vec_each (metric, &(*artifact)->profile.metrics)
-                for (size_t i = 0; str_equal(metric->info.name, name) && i < metric->samples.len;
-                     i++)
-                    metric->samples.at[i].stack = renamed_stack(&to, metric->samples.at[i].stack);
+                if (str_equal(metric->info.name, name))
+                    samples_edit(metric, rename_stack, &to);
         vec_free(&to.pending);
         free(to.renamed);
     }

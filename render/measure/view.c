@@ -3,17 +3,26 @@
 #include <math.h>
 
 #include "base/number.h"
+#include "base/parallel.h"
 #include "base/sort.h"
 #include "measure/pool.h"
 #include "measure/sample_quality.h"
+#include "model/samples.h"
+
+/* Threads fill the sums and the tree side by side, each with a Filling of its own. */
+enum { FILL_SUMS, FILL_TREE, FILL_TASKS };
 
 typedef struct {
     View *view;
     ViewOptions options;
     Moments *moments;
     Traits traits;
-    Tally tally;
     bool *set_passes;
+    /* Of the sums. */
+    Tally tally;
+    Cost whole, idle;
+    /* Of the tree. */
+    CallTree tree;
     uint32_t *node_of_stack; /* plus one, so that the zeros of fresh memory mean "not yet" */
     uint32_t *root_of_stack; /* the root that that node is under, if there are roots */
     Ids pending;
@@ -26,7 +35,7 @@ static uint32_t child_for(Filling *filling, uint32_t parent, uint32_t stack)
     if (view->marks[function] & MARK_HIDE)
         return parent;
     const uint32_t *map = filling->options.function_map;
-    return trie_child(&view->tree.trie, parent, map ? map[function] : function);
+    return trie_child(&filling->tree.trie, parent, map ? map[function] : function);
 }
 
 /* Climbs only as far as a stack whose node is known. Under roots of labels, a stack has a node for
@@ -42,7 +51,7 @@ static uint32_t node_for(Filling *filling, const Sample *sample)
          stack = view->stacks->tree.nodes.at[stack].parent)
         vec_push(&filling->pending, stack);
     uint32_t node = stack != TRIE_ROOT ? filling->node_of_stack[stack] - 1
-                    : root != NO_ID    ? trie_child(&view->tree.trie, TRIE_ROOT, root)
+                    : root != NO_ID    ? trie_child(&filling->tree.trie, TRIE_ROOT, root)
                                        : TRIE_ROOT;
     while (filling->pending.len > 0) {
         stack = filling->pending.at[--filling->pending.len];
@@ -60,25 +69,38 @@ static bool within_slices(const Filling *filling, const Sample *sample)
            filter_passes_time(filling->options.filter, sample->time);
 }
 
-static void add_sample(Filling *filling, const Sample *sample)
+/* Whether a sample within the slices belongs in the tree. */
+static bool is_shown(const Filling *filling, const Sample *sample)
 {
-    View *view = filling->view;
+    return (filling->view->keeps_idle || !sample_is_idle(&filling->traits, sample)) &&
+           filter_passes_marks(filling->options.filter,
+                               filling->traits.of_stack[sample->stack].holds);
+}
+
+static void add_to_sums(Filling *filling, const Sample *sample)
+{
+    const View *view = filling->view;
     Cost cost = {sample->weight, sample->count};
+    bool is_idle = sample_is_idle(&filling->traits, sample);
     tally_add(&filling->tally, &filling->traits, sample);
-    if (sample_is_idle(&filling->traits, sample)) {
-        cost_add(&view->idle, cost);
-        if (!view->keeps_idle)
-            return;
-    }
-    cost_add(&view->whole, cost);
-    if (!filter_passes_marks(filling->options.filter,
-                             filling->traits.of_stack[sample->stack].holds))
+    if (is_idle)
+        cost_add(&filling->idle, cost);
+    if (!is_idle || view->keeps_idle)
+        cost_add(&filling->whole, cost);
+    if (!is_shown(filling, sample))
         return;
-    uint32_t node = node_for(filling, sample);
-    call_tree_add(&view->tree, node, cost);
     cost_add(&view->frame_self[view->stacks->tree.nodes.at[sample->stack].value], cost);
     if (view->stack_self)
         cost_add(&view->stack_self[sample->stack], cost);
+}
+
+static void add_to_tree(Filling *filling, const Sample *sample)
+{
+    if (!is_shown(filling, sample))
+        return;
+    Cost cost = {sample->weight, sample->count};
+    uint32_t node = node_for(filling, sample);
+    call_tree_add(&filling->tree, node, cost);
     if (filling->moments)
         vec_push(filling->moments, (Moment){node, sample->time, cost});
 }
@@ -90,76 +112,129 @@ static int compare_moments(const void *first, const void *second)
 }
 
 /* The order that keeps the samples of one root together, to be given to free(). */
-static uint32_t *order_by_labels(const Stacks *stacks, const Metric *metric)
+static uint32_t *order_by_labels(const Stacks *stacks, const Sample *samples, size_t count)
 {
     size_t sets = stacks->label_sets.nodes.len;
-    uint32_t *order = mem_new(uint32_t, metric->samples.len), *next = mem_new(uint32_t, sets + 1);
-    vec_each (sample, &metric->samples)
-        next[sample->labels + 1]++;
+    uint32_t *order = mem_new(uint32_t, count), *next = mem_new(uint32_t, sets + 1);
+    for (size_t i = 0; i < count; i++)
+        next[samples[i].labels + 1]++;
     for (size_t set = 1; set < sets; set++)
         next[set] += next[set - 1];
-    for (uint32_t i = 0; i < metric->samples.len; i++)
-        order[next[metric->samples.at[i].labels]++] = i;
+    for (uint32_t i = 0; i < count; i++)
+        order[next[samples[i].labels]++] = i;
     free(next);
     return order;
 }
 
-/* Starts to fetch what add_sample will need, so that the waits for many samples overlap. */
-static void prefetch_stack(const Filling *filling, uint32_t stack)
+/* Starts to fetch what later samples will need, so that their waits for memory overlap: the row of
+ * the stack `far`, and what the row of `near`, fetched earlier, leads to. */
+static void prefetch(const Filling *filling, size_t task, uint32_t near, uint32_t far)
 {
-    __builtin_prefetch(&filling->view->stacks->tree.nodes.at[stack]);
-    __builtin_prefetch(&filling->traits.of_stack[stack]);
-    __builtin_prefetch(&filling->node_of_stack[stack]);
+    const Stacks *stacks = filling->view->stacks;
+    TrieNode node = stacks->tree.nodes.at[near];
+    __builtin_prefetch(&stacks->tree.nodes.at[far]);
+    __builtin_prefetch(&filling->traits.of_stack[far]);
+    if (near == TRIE_ROOT)
+        return;
+    __builtin_prefetch(&stacks->frames.at[node.value]);
+    if (task == FILL_SUMS) {
+        __builtin_prefetch(&filling->view->frame_self[node.value]);
+    } else {
+        __builtin_prefetch(&filling->node_of_stack[near]);
+        __builtin_prefetch(&filling->node_of_stack[node.parent]);
+    }
 }
 
-static bool add_profile(Filling *filling, const Artifact *artifact, Error *err)
+static void add_profile(Filling *filling, size_t task, const Metric *metric, SampleRows *scratch)
 {
+    enum { NEAR = 8, FAR = 16 };
     const MetricInfo *pooled = &filling->view->metric;
-    const Metric *metric = profile_metric(&artifact->profile, pooled->name);
-    Moments *moments = filling->moments;
-    if (moments && !metric->timed)
-        return fail(err, where_file(artifact->path.ptr),
-                    "has no timestamps, which a flame chart needs");
-    size_t earlier = moments ? moments->len : 0;
+    const Sample *samples = samples_array(metric, scratch);
+    size_t count = metric->samples.len;
     int64_t factor = power_of_ten(pooled->places - metric->info.places);
-    enum { AHEAD = 8 };
-    uint32_t *order =
-        filling->options.root_of_labels ? order_by_labels(filling->view->stacks, metric) : NULL;
-    for (size_t i = 0; i < metric->samples.len; i++) {
-        if (i + AHEAD < metric->samples.len)
-            prefetch_stack(filling, metric->samples.at[order ? order[i + AHEAD] : i + AHEAD].stack);
-        Sample sample = metric->samples.at[order ? order[i] : i];
+    uint32_t *order = task == FILL_TREE && filling->options.root_of_labels
+                          ? order_by_labels(filling->view->stacks, samples, count)
+                          : NULL;
+    for (size_t i = 0; i < count; i++) {
+        if (i + FAR < count)
+            prefetch(filling, task, samples[order ? order[i + NEAR] : i + NEAR].stack,
+                     samples[order ? order[i + FAR] : i + FAR].stack);
+        Sample sample = samples[order ? order[i] : i];
         sample.weight *= factor;
         sample.count = pooled->counted ? sample.count : 0;
-        if (within_slices(filling, &sample))
-            add_sample(filling, &sample);
+        if (!within_slices(filling, &sample))
+            continue;
+        if (task == FILL_SUMS)
+            add_to_sums(filling, &sample);
+        else
+            add_to_tree(filling, &sample);
     }
     free(order);
-    if (moments && moments->len > earlier)
-        qsort(moments->at + earlier, moments->len - earlier, sizeof(Moment), compare_moments);
-    return true;
+}
+
+static const Metric *metric_of(const View *view, const Artifact *artifact)
+{
+    return profile_metric(&artifact->profile, view->metric.name);
+}
+
+static void fill_sums(Filling *filling, SampleRows *scratch)
+{
+    View *view = filling->view;
+    vec_each (artifact, &view->artifacts)
+        add_profile(filling, FILL_SUMS, metric_of(view, *artifact), scratch);
+    view->whole = filling->whole;
+    view->idle = filling->idle;
+    tally_caveats(&filling->tally, view->stacks, &view->metric, &view->arena, &view->caveats);
+}
+
+static void fill_tree(Filling *filling, SampleRows *scratch)
+{
+    View *view = filling->view;
+    Moments *moments = filling->moments;
+    call_tree_init(&filling->tree);
+    call_tree_reserve(&filling->tree, view->stack_count);
+    filling->node_of_stack = mem_new_written(uint32_t, view->stack_count);
+    if (filling->options.root_of_labels)
+        filling->root_of_stack = mem_new_written(uint32_t, view->stack_count);
+    vec_each (artifact, &view->artifacts) {
+        size_t earlier = moments ? moments->len : 0;
+        add_profile(filling, FILL_TREE, metric_of(view, *artifact), scratch);
+        if (moments && moments->len > earlier)
+            qsort(moments->at + earlier, moments->len - earlier, sizeof(Moment), compare_moments);
+    }
+    view->tree = filling->tree;
+    free(filling->node_of_stack);
+    free(filling->root_of_stack);
+    vec_free(&filling->pending);
+}
+
+static void fill_half(void *shared, size_t task)
+{
+    Filling filling = *(const Filling *)shared;
+    SampleRows scratch = {0};
+    (task == FILL_SUMS ? fill_sums : fill_tree)(&filling, &scratch);
+    vec_free(&scratch);
 }
 
 static bool fill(View *view, Moments *moments, ViewOptions options, Error *err)
 {
-    const Stacks *stacks = view->stacks;
     Filling filling = {.view = view,
                        .options = options,
                        .moments = moments,
-                       .traits = traits_of(stacks, view->marks),
-                       .set_passes = filter_mark_label_sets(options.filter, stacks),
-                       .node_of_stack = mem_new_written(uint32_t, stacks->tree.nodes.len)};
-    if (options.root_of_labels)
-        filling.root_of_stack = mem_new_written(uint32_t, stacks->tree.nodes.len);
+                       .traits = traits_of(view->stacks, view->marks),
+                       .set_passes = filter_mark_label_sets(options.filter, view->stacks)};
     bool ok = pool_check_slices(view, options.filter, filling.set_passes, err);
-    for (size_t i = 0; ok && i < view->artifacts.len; i++)
-        ok = add_profile(&filling, view->artifacts.at[i], err);
-    tally_caveats(&filling.tally, stacks, &view->metric, &view->arena, &view->caveats);
+    size_t rows = 0;
+    vec_each (artifact, &view->artifacts) {
+        rows += metric_of(view, *artifact)->samples.len;
+        if (ok && moments && !metric_of(view, *artifact)->timed)
+            ok = fail(err, where_file((*artifact)->path.ptr),
+                      "has no timestamps, which a flame chart needs");
+    }
+    if (ok)
+        parallel_tasks(FILL_TASKS, rows, fill_half, &filling);
     traits_free(&filling.traits);
     free(filling.set_passes);
-    free(filling.node_of_stack);
-    free(filling.root_of_stack);
-    vec_free(&filling.pending);
     return ok;
 }
 
@@ -212,8 +287,6 @@ bool view_build_timed(View *view, Moments *moments, const Stacks *stacks,
     for (size_t i = 0; wants_lines && !view->stack_self && i < stacks->frames.len; i++)
         if (stacks->frames.at[i].line)
             view->stack_self = mem_new(Cost, view->stack_count);
-    call_tree_init(&view->tree);
-    call_tree_reserve(&view->tree, view->stack_count);
     filter_describe(options.filter, &view->filters);
     if (!pool_profiles(view, artifacts, options.filter->metric, err) ||
         !filter_mark_functions(options.filter, stacks, &view->marks, err) ||

@@ -1,6 +1,7 @@
 #include "page/page.h"
 
 #include "base/limits.h"
+#include "base/varint.h"
 #include "base/version.h"
 #include "block/attachments.h"
 #include "block/codec_write.h"
@@ -23,7 +24,7 @@ static void put_bytes(Block *block, const char *name, const uint8_t *values, siz
 {
     Buf *column = block_section(block, str_of(name));
     for (size_t i = 0; i < count; i++)
-        column_add(column, values[i]);
+        varint_add_signed(column, values[i]);
 }
 
 bool page_begin(Page *page, Evidence *evidence, const Filter *filter, const char *kind,

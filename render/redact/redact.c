@@ -114,11 +114,6 @@ static void redact_artifact(Redactor *redactor, Artifact *artifact)
             redact_records(redactor, artifact, kind);
 }
 
-static int by_text(const void *names, uint32_t a, uint32_t b)
-{
-    return str_compare(names_text(names, a), names_text(names, b));
-}
-
 static bool has_fixed_meaning(Str name)
 {
     return str_is(name, NO_STACK_NAME) || str_is(name, LABEL_IDLE) || str_is(name, LABEL_THREAD) ||
@@ -138,7 +133,7 @@ static void redact_stacks(Scrubber *scrubber, Stacks *stacks)
     for (uint32_t id = 0; id < names->texts.len; id++)
         if (scrub_may_change(scrubber, names_text(names, id)))
             vec_push(&suspects, id);
-    sort_ids(suspects.at, suspects.len, by_text, names);
+    sort_ids(suspects.at, suspects.len, names_compare, names);
     vec_each (id, &suspects) {
         Str name = names_text(names, *id);
         if (!has_fixed_meaning(name))

@@ -6,6 +6,7 @@
 #include "base/map.h"
 #include "base/names.h"
 #include "base/number.h"
+#include "model/samples.h"
 #include "stats/statistics.h"
 
 bool may_be_cumulative(const Artifact *artifact)
@@ -47,7 +48,7 @@ double counters_total(const Artifact *artifact)
 /* The sums may pass the range of a weight, so they wrap; such a counter then seems to fall. */
 static void add_samples(Metric *sum, IdMap *rows, const Metric *metric, uint64_t sign)
 {
-    vec_each (sample, &metric->samples) {
+    each_sample (sample, metric) {
         uint64_t key = (uint64_t)sample->stack << 32 | sample->labels;
         uint32_t row = id_map_get(rows, key);
         if (row == NO_ID) {

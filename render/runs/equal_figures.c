@@ -4,6 +4,7 @@
 
 #include "base/hash.h"
 #include "base/number.h"
+#include "model/samples.h"
 
 /* Two recordings of fewer samples may be the same by chance. */
 #define LEAST_TELLING_SAMPLES 100
@@ -38,7 +39,7 @@ static uint64_t load_digest(const Artifact *artifact)
 uint64_t stacks_digest(const Metric *metric)
 {
     uint64_t digest = 0;
-    vec_each (sample, &metric->samples)
+    each_sample (sample, metric)
         digest += (hash_number(sample->stack + 1ULL) | 1) * (uint64_t)sample->weight;
     return digest;
 }
@@ -51,7 +52,7 @@ static uint64_t profile_digest(const Profile *profile)
             (metric->info.counted && metric->count < LEAST_TELLING_SAMPLES))
             return 0;
         digest = hash_number(digest + hash_str(metric->info.name) + stacks_digest(metric));
-        vec_each (sample, &metric->samples)
+        each_sample (sample, metric)
             digest += hash_number(sample->labels + 1ULL) * (uint64_t)sample->weight;
     }
     return mix(digest, (double)profile->default_metric);

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/buf.h"
+#include "model/samples.h"
 #include "redact/secrets.h"
 
 /* The patterns of --redact are not stored, so a text that shows redaction stands for any text. */
@@ -126,7 +127,7 @@ static Hashes hashes_of(const Stacks *stacks, const Names *in_report)
 static uint64_t digest(const Metric *metric, Hashes hashes, bool of_counts)
 {
     uint64_t sum = 0;
-    vec_each (sample, &metric->samples) {
+    each_sample (sample, metric) {
         uint64_t hash =
             hash_number(hashes.stacks[sample->stack]) + hashes.label_sets[sample->labels];
         sum += (hash_number(hash) | 1) * (uint64_t)(of_counts ? sample->count : sample->weight);

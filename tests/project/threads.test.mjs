@@ -65,6 +65,17 @@ test("one large compressed folded file gives the same stacks, with all their wei
   assert.equal(sumOfWeights(stdout), 3 * foldedRecords.length);
 });
 
+test("blocks that are read ahead join across CRLF and across lines longer than a block", () => {
+  const lines = foldedRecords.map((line, i) =>
+    i % 4000 === 3999 ? `${"deep;".repeat(i)}${"x".repeat(40 * i)} 3\n` : line,
+  );
+  const { stdout, stderr } = sameForAnyJobs([
+    "fold",
+    file(lines.join("").replaceAll("\n", "\r\n")),
+  ]);
+  assert.deepEqual([sumOfWeights(stdout), stderr], [3 * lines.length, ""]);
+});
+
 test("one large pprof file gives the same stacks, and the same first damage", () => {
   const samples = Array.from({ length: 3000 }, (_, i) => [
     stackOf(i),
@@ -84,13 +95,13 @@ test("a profile of many functions gives the same picture, report and difference"
   const [before, after] = [1, 2].map((weight) =>
     file(
       Array.from(
-        { length: 9000 },
+        { length: 17_000 },
         (_, i) => `main;${name(i % 40)};${name(i)};leaf ${weight + (i % 3)}\n`,
       ).join(""),
     ),
   );
   const { stdout } = sameForAnyJobs(["svg", before, "--minwidth=0"]);
-  assert.equal(stdout.match(/<title>leaf\n/g).length, 9000);
+  assert.equal(stdout.match(/<title>leaf\n/g).length, 17_000);
   assert.equal(sameForAnyJobs(["report", before, "-o", "-"]).status, 0);
   assert.equal(sameForAnyJobs(["diff", before, after]).status, 0);
 });

@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "base/utf8.h"
+#include "base/varint.h"
 #include "base/words.h"
 #include "decode/sql_shape.h"
 
@@ -141,7 +142,7 @@ static void note_name(Spans *spans)
 static uint32_t intern_id(Spans *spans, Str id)
 {
     spans->scratch.len = 0;
-    buf_add_varint(&spans->scratch, spans->span.trace);
+    varint_add(&spans->scratch, spans->span.trace);
     buf_add(&spans->scratch, id);
     uint32_t number = names_intern(&spans->ids, buf_str(&spans->scratch));
     while (spans->span_of_id.len <= number)

@@ -2,6 +2,7 @@
 
 #include "cli/commands.h"
 #include "measure/sample_quality.h"
+#include "model/samples.h"
 
 /* Other commands judge the pooled samples; this one judges each file's default metric. */
 static void add_sample_caveats(Evidence *evidence)
@@ -13,7 +14,7 @@ static void add_sample_caveats(Evidence *evidence)
             continue;
         const Metric *metric = &artifact->profile.metrics.at[artifact->profile.default_metric];
         Tally tally = {0};
-        vec_each (sample, &metric->samples)
+        each_sample (sample, metric)
             tally_add(&tally, &traits, sample);
         tally_caveats(&tally, traits.stacks, &metric->info, &artifact->arena, &artifact->caveats);
     }

@@ -19,7 +19,8 @@ Status command_top(Session *session)
         if (str_is(sort, "own")) {
             kinds = code_kinds(view.stacks, &options->filter, view.marks);
             charges_build(&charges, &view, kinds);
-            rank_owners(&charges, &top.functions);
+            vec_each (owner, &charges.owners)
+                vec_push(&top.functions, *owner);
             top.own = charges.own;
         } else {
             rank_functions(&view, top.ranking, &top.functions);

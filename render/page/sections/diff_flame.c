@@ -1,5 +1,6 @@
 #include "page/sections/diff_flame.h"
 
+#include "base/varint.h"
 #include "block/fields.h"
 #include "compare/profiles.h"
 #include "draw/diff_flame.h"
@@ -38,9 +39,9 @@ static void describe_to_viewer(Page *page, const Comparison *comparison, cJSON *
     Buf *total = add_column(page, diff, "total");
     for (uint32_t id = 0; id < page->evidence->stacks.functions.len; id++) {
         const FunctionChange *change = comparison_function(comparison, id);
-        column_add(map, profiles->function_map[id]);
-        column_add(self, change ? change->self.change : CHANGE_NONE);
-        column_add(total, change ? change->total.change : CHANGE_NONE);
+        varint_add_signed(map, profiles->function_map[id]);
+        varint_add_signed(self, change ? change->self.change : CHANGE_NONE);
+        varint_add_signed(total, change ? change->total.change : CHANGE_NONE);
     }
 }
 

@@ -1,6 +1,7 @@
 #include "block/block.h"
 
 #include "base/hash.h"
+#include "base/varint.h"
 #include "block/fields.h"
 #include "support/unit.h"
 
@@ -9,13 +10,13 @@ TEST(a_column_holds_zigzag_varints)
     static const int64_t values[] = {0, -1, 1, 64, INT64_MAX, INT64_MIN};
     Buf column = {0};
     for (size_t i = 0; i < COUNT_OF(values); i++)
-        column_add(&column, values[i]);
+        varint_add_signed(&column, values[i]);
     assert_memory_equal(column.at, "\x00\x01\x02\x80\x01", 5);
     Str rest = buf_str(&column);
     int64_t value;
     for (size_t i = 0; i < COUNT_OF(values); i++)
-        assert_true(column_take(&rest, &value) && value == values[i]);
-    assert_false(column_take(&rest, &value));
+        assert_true(varint_take_signed(&rest, &value) && value == values[i]);
+    assert_false(varint_take_signed(&rest, &value));
     vec_free(&column);
 }
 
@@ -49,7 +50,7 @@ TEST(a_block_of_several_deflated_pieces_reads_back_whole)
     Block written = {0}, read = {0};
     Buf *column = block_section(&written, STR("numbers"));
     for (uint64_t i = 0; column->len < 600000; i++)
-        column_add(column, (int64_t)(i < 40000 ? hash_number(i) : i % 1000));
+        varint_add_signed(column, (int64_t)(i < 40000 ? hash_number(i) : i % 1000));
     Buf html = {0};
     buf_add(&html, STR("<script type=\"application/octet-stream\" id=\"d\" data-version=\"1\">"));
     block_encode(&written, &html);

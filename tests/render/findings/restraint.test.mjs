@@ -32,6 +32,16 @@ test("waiting for other threads, or for work, is not the story", () => {
   );
 });
 
+test("each kind of profile names its own holder", () => {
+  const run1 = folder({
+    "block.pprof": pprof(WAITS, [["main.emit;runtime.chansend1", [9, 2e9]]]),
+    "heap.pprof": pprof(["inuse_space/bytes"], [["main.remember", [1 << 30]]]),
+    "goroutine.pprof": pprof(["goroutine/count"], [["main.watch;runtime.gopark", [5000]]]),
+  });
+  const named = json(["summary", run1]).findings.map((finding) => finding.function);
+  assert.deepEqual(named.sort(), ["main.emit", "main.remember", "main.watch"]);
+});
+
 test("the C library, the kernel and the JVM are not own code in folded stacks", () => {
   for (const stack of [
     "app`main;save;libc.so.1`mbrtowc",

@@ -4,6 +4,7 @@
 
 #include "base/limits.h"
 #include "base/number.h"
+#include "base/varint.h"
 #include "formats/profile/jfr/chunk.h"
 #include "formats/profile/jfr/metadata.h"
 #include "formats/profile/jfr/names.h"

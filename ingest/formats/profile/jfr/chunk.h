@@ -5,6 +5,7 @@
  * before acting on what was read, not after each call. */
 #pragma once
 
+#include "base/varint.h"
 #include "formats/profile/jfr/events.h"
 
 /* Records of these types are not events. */

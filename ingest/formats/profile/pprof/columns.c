@@ -4,6 +4,7 @@
 #include "base/limits.h"
 #include "base/number.h"
 #include "base/time_unit.h"
+#include "base/varint.h"
 #include "formats/annotations.h"
 
 typedef struct {
@@ -37,7 +38,7 @@ static void read_comments(Pprof *file, SampleTypes *types)
     Proto fields = {file->from[PPROF_COMMENT]};
     size_t room = types->len;
     for (ProtoField field; pprof_next(file, &fields, PPROF_COMMENT, &field);) {
-        for (uint64_t index; room > 0 && proto_varint(&field.bytes, &index);) {
+        for (uint64_t index; room > 0 && varint_take(&field.bytes, &index);) {
             Str comment = pprof_string(file, field.bytes, index);
             if (!str_eat(&comment, PPROF_ANNOTATIONS_MARK))
                 continue;

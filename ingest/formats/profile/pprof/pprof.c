@@ -12,8 +12,8 @@
 /* So many fields of the right types, one of them an empty string, do not occur by chance. */
 #define CONVINCING_FIELDS 16
 
-/* A smaller profile is not worth a second thread. */
-#define LEAST_SHARED MIB(1)
+/* About how many bytes of a file go to a sample. */
+#define SAMPLE_BYTES 64
 
 static bool has_its_type(const ProtoField *field)
 {
@@ -88,13 +88,13 @@ typedef struct {
     PprofRecords *records;
 } Halves;
 
-static void read_halves(void *context, size_t from, size_t to)
+static void read_half(void *context, size_t half)
 {
     const Halves *halves = context;
-    if (from == 0)
+    if (half == 0) {
         pprof_read_locations(halves->file);
-    if (to < 2)
         return;
+    }
     PprofRecords records = {0};
     pprof_records_read(&records, &halves->unchanging);
     *halves->records = records;
@@ -102,8 +102,8 @@ static void read_halves(void *context, size_t from, size_t to)
 
 static bool read_tables(Pprof *file, PprofRecords *records)
 {
-    bool is_shared = file->reading->options->jobs > 1 && file->bytes.len > LEAST_SHARED;
-    parallel_for(2, is_shared ? 1 : 2, read_halves, &(Halves){file, *file, records});
+    size_t rows = file->reading->options->jobs > 1 ? file->bytes.len / SAMPLE_BYTES : 0;
+    parallel_tasks(2, rows, read_half, &(Halves){file, *file, records});
     if (!file->failed && records->failed) {
         *file->reading->err = records->error;
         file->failed = true;

@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "base/number.h"
+#include "base/varint.h"
 
 #define DAMAGED "a sample of the pprof profile is damaged"
 
@@ -36,7 +37,7 @@ static bool add_callers(Scan *scan, Str packed, uint32_t *node)
     Trie *callers = &scan->records->callers;
     Ids *ids = &scan->ids;
     ids->len = 0;
-    for (uint64_t id; ids->len < LIMIT_STACK_DEPTH && proto_varint(&packed, &id);)
+    for (uint64_t id; ids->len < LIMIT_STACK_DEPTH && varint_take(&packed, &id);)
         vec_push(ids, narrow_id(scan->records, id));
     if (ids->len == LIMIT_STACK_DEPTH)
         return refuse(scan, "a stack is deeper than the limit of %s frames",
@@ -54,7 +55,7 @@ static bool read_stack(Scan *scan, PprofRecord *record)
 {
     Str ids = buf_str(&scan->location_ids);
     uint64_t leaf;
-    if (!proto_varint(&ids, &leaf))
+    if (!varint_take(&ids, &leaf))
         return ids.len == 0 || refuse(scan, DAMAGED);
     record->leaf = narrow_id(scan->records, leaf);
     Fingerprint key = fingerprint_of(ids.ptr, ids.len);
@@ -70,7 +71,7 @@ static bool read_stack(Scan *scan, PprofRecord *record)
 static bool add_values(Scan *scan, Str packed, size_t *count)
 {
     buf_add(&scan->records->values, packed);
-    for (uint64_t value; *count <= LIMIT_METRICS && proto_varint(&packed, &value);)
+    for (uint64_t value; *count <= LIMIT_METRICS && varint_take(&packed, &value);)
         ++*count;
     return packed.len == 0;
 }

@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "base/number.h"
+#include "base/varint.h"
 
 /* A sample takes three look-ups in large tables, each needing the last one's result. So samples go
  * through each step in batches, and their waits for memory overlap. */
@@ -98,7 +99,7 @@ static void add_sample(Adding *adding, const PprofRecord *record, Sample sample)
     Pprof *file = adding->file;
     uint64_t values[LIMIT_METRICS + 1];
     for (size_t i = 0; i < file->columns.len; i++)
-        proto_varint(&adding->values, &values[i]);
+        varint_take(&adding->values, &values[i]);
     for (size_t i = 0; i < file->columns.len; i++) {
         const PprofColumn *column = &file->columns.at[i];
         if (column->metric == NO_ID)

@@ -1,6 +1,7 @@
 #include "formats/profile/v8/trace_collect.h"
 
 #include "base/number.h"
+#include "base/varint.h"
 #include "formats/profile/v8/tree_json.h"
 
 typedef struct {
@@ -18,7 +19,7 @@ static Fingerprint key_of(Gatherer *gatherer, const Buf *first, const Buf *secon
 {
     Buf *key = &gatherer->key;
     key->len = 0;
-    buf_add_varint(key, first->len);
+    varint_add(key, first->len);
     buf_add(key, buf_str(first));
     buf_add(key, buf_str(second));
     return fingerprint_of(key->at, key->len);
