@@ -57,3 +57,15 @@ export function jfrChunk(types, constants, events = []) {
   header.writeInt32BE(1, 64);
   return Buffer.concat([header, body]);
 }
+
+/** The types (ids 90 to 93), the field and the value that give an event a stack of one method. */
+export const jfrStack = {
+  types: [
+    { id: 90, name: "java.lang.String" },
+    { id: 91, name: "Method", fields: [{ name: "name", class: 90 }] },
+    { id: 92, name: "Frame", fields: [{ name: "method", class: 91 }] },
+    { id: 93, name: "Stack", fields: [{ name: "frames", class: 92, dimension: 1 }] },
+  ],
+  field: { name: "stackTrace", class: 93 },
+  value: [1, jfrString("work")],
+};

@@ -4,7 +4,6 @@
 
 #include "base/limits.h"
 #include "base/number.h"
-#include "base/varint.h"
 #include "formats/profile/jfr/chunk.h"
 #include "formats/profile/jfr/metadata.h"
 #include "formats/profile/jfr/names.h"
@@ -265,9 +264,7 @@ static bool read_cut_chunk(Jfr *jfr, Str bytes)
             metadata_at = at;
         if (id != JFR_CHECKPOINT || metadata_at == 0)
             continue;
-        for (int i = 0; i < 3; i++)
-            jfr_take_varint(&scan);
-        if (jfr_take_byte(&scan) & CHECKPOINT_OF_HEADER) {
+        if (jfr_take_checkpoint_flags(&scan) & CHECKPOINT_OF_HEADER) {
             whole = next;
             jfr->header.metadata_at = metadata_at;
         }

@@ -2,7 +2,6 @@
 
 #include "base/limits.h"
 #include "base/utf8.h"
-#include "base/varint.h"
 
 enum { STRING_NULL, STRING_EMPTY, STRING_KEY, STRING_UTF8, STRING_UTF16, STRING_LATIN1 };
 
@@ -261,11 +260,16 @@ void jfr_take_struct(JfrChunk *chunk, const JfrType *type, JfrStruct *fields)
     spend(chunk, chunk->at - start);
 }
 
-void jfr_take_checkpoint(JfrChunk *chunk)
+uint8_t jfr_take_checkpoint_flags(JfrChunk *chunk)
 {
     for (int i = 0; i < 3; i++)
         jfr_take_varint(chunk); /* start, duration and the distance to the previous one */
-    jfr_take_byte(chunk);
+    return jfr_take_byte(chunk);
+}
+
+void jfr_take_checkpoint(JfrChunk *chunk)
+{
+    jfr_take_checkpoint_flags(chunk);
     for (size_t pools = jfr_take_count(chunk); pools > 0 && !chunk->failed; pools--) {
         JfrType *type = jfr_type(chunk, jfr_take_varint(chunk));
         if (!type) {

@@ -5,7 +5,6 @@
  * before acting on what was read, not after each call. */
 #pragma once
 
-#include "base/varint.h"
 #include "formats/profile/jfr/events.h"
 
 /* Records of these types are not events. */
@@ -77,7 +76,8 @@ void jfr_take_struct(JfrChunk *chunk, const JfrType *type, JfrStruct *fields);
 /* The text lasts as long as the chunk. */
 Str jfr_take_string(JfrChunk *chunk);
 
-/* Reads the body of the record. */
+/* Each starts at the body of the record. The first reads no further than its flags. */
+uint8_t jfr_take_checkpoint_flags(JfrChunk *chunk);
 void jfr_take_checkpoint(JfrChunk *chunk);
 
 /* NULL for an id that the metadata does not have. */

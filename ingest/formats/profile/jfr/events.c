@@ -17,17 +17,12 @@ struct JfrKind {
     Clock clock;
 };
 
-static bool has_number(const JfrEvent *event, JfrField field)
-{
-    return event->present >> field & 1;
-}
-
 static bool add_as(JfrRecording *recording, const JfrEvent *event, const JfrKind *kind)
 {
     bool is_count = kind->weight == JFR_SAMPLES;
-    int64_t weight = has_number(event, kind->weight) ? event->numbers[kind->weight]
-                     : is_count                      ? 1
-                                                     : -1;
+    int64_t weight = jfr_has_number(event, kind->weight) ? event->numbers[kind->weight]
+                     : is_count                          ? 1
+                                                         : -1;
     if (weight < 0) {
         skip_record(recording->reading, "events whose weight is missing or negative");
         return true;
@@ -38,7 +33,7 @@ static bool add_as(JfrRecording *recording, const JfrEvent *event, const JfrKind
                                                            .clock = kind->clock,
                                                            .counted = true,
                                                            .traced = kind->weight == JFR_DURATION});
-    int64_t time = has_number(event, JFR_START_TIME) ? event->numbers[JFR_START_TIME] : NO_TIME;
+    int64_t time = jfr_has_number(event, JFR_START_TIME) ? event->numbers[JFR_START_TIME] : NO_TIME;
     jfr_depths_count(&recording->depths, metric, event->stack);
     Sample sample = {event->stack.id, event->labels, time, weight, is_count ? weight : 1};
     if (kind->weight == JFR_WEIGHT &&
@@ -65,7 +60,7 @@ static bool add_execution_sample(JfrRecording *recording, const JfrEvent *event)
 static bool add_datadog_sample(JfrRecording *recording, const JfrEvent *event)
 {
     JfrEvent counted = *event;
-    if (has_number(event, JFR_WEIGHT) && event->numbers[JFR_WEIGHT] > 0)
+    if (jfr_has_number(event, JFR_WEIGHT) && event->numbers[JFR_WEIGHT] > 0)
         jfr_set_number(&counted, JFR_SAMPLES, event->numbers[JFR_WEIGHT]);
     return add_sample(recording, &counted);
 }
@@ -75,7 +70,7 @@ static bool add_collection(JfrRecording *recording, const JfrEvent *event)
     JfrCollection collection = {event->numbers[JFR_GC_ID], event->texts[JFR_NAME],
                                 event->texts[JFR_CAUSE], event->numbers[JFR_SUM_OF_PAUSES],
                                 event->numbers[JFR_LONGEST_PAUSE]};
-    if (!has_number(event, JFR_SUM_OF_PAUSES) || !has_number(event, JFR_LONGEST_PAUSE) ||
+    if (!jfr_has_number(event, JFR_SUM_OF_PAUSES) || !jfr_has_number(event, JFR_LONGEST_PAUSE) ||
         collection.total_ns < 0 || collection.longest_ns < 0) {
         skip_record(recording->reading, "garbage collections with no pause time");
         return true;
@@ -86,7 +81,7 @@ static bool add_collection(JfrRecording *recording, const JfrEvent *event)
 static bool add_pause(JfrRecording *recording, const JfrEvent *event)
 {
     JfrPause pause = {event->numbers[JFR_START_TIME], event->numbers[JFR_DURATION]};
-    if (!has_number(event, JFR_START_TIME) || pause.duration_ns < 0)
+    if (!jfr_has_number(event, JFR_START_TIME) || pause.duration_ns < 0)
         skip_record(recording->reading, "GC pauses with no time");
     else
         jfr_garbage_add_pause(&recording->garbage, pause);
@@ -109,7 +104,7 @@ static void set_detail(JfrRecording *recording, const char *key, const char *pre
 static bool add_jvm(JfrRecording *recording, const JfrEvent *event)
 {
     int64_t uptime;
-    if (has_number(event, JFR_START_TIME) && has_number(event, JFR_JVM_START_TIME) &&
+    if (jfr_has_number(event, JFR_START_TIME) && jfr_has_number(event, JFR_JVM_START_TIME) &&
         !__builtin_sub_overflow(event->numbers[JFR_START_TIME], event->numbers[JFR_JVM_START_TIME],
                                 &uptime) &&
         uptime > 0 && (recording->uptime_ns == 0 || uptime < recording->uptime_ns))
@@ -131,6 +126,12 @@ static int64_t period_ns(Str setting)
     return ok ? period : 0;
 }
 
+/* Joined recordings, or one that another overlapped, hold samples of several periods. */
+static void note_period(JfrRecording *recording, int64_t earlier_ns, int64_t later_ns)
+{
+    recording->periods_vary |= earlier_ns > 0 && later_ns > 0 && earlier_ns != later_ns;
+}
+
 /* Only async-profiler has settings called version, event and wall. */
 static bool add_setting(JfrRecording *recording, const JfrEvent *event)
 {
@@ -146,9 +147,11 @@ static bool add_setting(JfrRecording *recording, const JfrEvent *event)
             !words_match("^cpu$|^cpu-clock$|^itimer$|^ctimer$|^cycles", value);
         set_detail(recording, "event", "", value);
     } else if (str_is(name, "period") && str_is(event->subject, JFR_EXECUTION_SAMPLE)) {
+        note_period(recording, period_ns(buf_str(&recording->period)), period_ns(value));
         recording->period.len = 0;
         buf_add(&recording->period, value);
     } else if (str_is(name, "period") && str_is(event->subject, JFR_NATIVE_SAMPLE)) {
+        note_period(recording, recording->native_period_ns, period_ns(value));
         recording->native_period_ns = period_ns(value);
     } else if (str_is(name, "threshold") && str_is(event->subject, "jdk.JavaMonitorEnter")) {
         set_detail(recording, "lock-threshold", "", value);
@@ -238,10 +241,10 @@ static void settle_metrics(const JfrRecording *recording)
                                  (uint32_t)(allocations - profile->metrics.at),
                                  recording->uptime_ns);
     Str best = STR(CPU_TIME_SAMPLE);
+    int64_t java_period_ns = recording->periods_vary ? 0 : period_ns(buf_str(&recording->period));
     if (!profile_metric(profile, best) && !recording->is_async_profiler &&
         !profile_metric(profile, STR("datadog.ExecutionSample")) &&
-        jfr_join_native_time(reading, period_ns(buf_str(&recording->period)),
-                             recording->native_period_ns))
+        jfr_join_native_time(reading, java_period_ns, recording->native_period_ns))
         best = STR(METRIC_JAVA_AND_NATIVE);
     vec_sort(&profile->metrics, by_kind);
     vec_each (metric, &profile->metrics) {
@@ -291,7 +294,8 @@ static bool settle(JfrRecording *recording)
     settle_metrics(recording);
     /* Under async-profiler's --jfrsync, the JVM states a period but takes no samples. */
     if (!recording->is_async_profiler)
-        set_detail(recording, "interval", "", buf_str(&recording->period));
+        set_detail(recording, "interval", "",
+                   recording->periods_vary ? STR("varies") : buf_str(&recording->period));
     jfr_garbage_settle(&recording->garbage, reading);
     if (recording->is_rounded)
         artifact_caveat(artifact, CODE_ROUNDED_WEIGHTS,

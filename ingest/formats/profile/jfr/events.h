@@ -69,6 +69,11 @@ typedef struct {
     JfrStack stack;
 } JfrEvent;
 
+static inline bool jfr_has_number(const JfrEvent *event, JfrField field)
+{
+    return event->present >> field & 1;
+}
+
 static inline void jfr_set_number(JfrEvent *event, JfrField field, int64_t number)
 {
     event->numbers[field] = number;
@@ -88,7 +93,7 @@ typedef struct {
     FirstAllocations first_allocations;
 
     /* What the recording says of how it was made. */
-    bool is_async_profiler, samples_wall, samples_counter;
+    bool is_async_profiler, samples_wall, samples_counter, periods_vary;
     Buf period;                          /* of jdk.ExecutionSample, as the settings spell it */
     int64_t native_period_ns, uptime_ns; /* 0 when unknown */
 

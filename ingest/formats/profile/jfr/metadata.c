@@ -2,7 +2,6 @@
 #include "formats/profile/jfr/metadata.h"
 
 #include "base/number.h"
-#include "base/varint.h"
 #include "formats/profile/jfr/names.h"
 
 /* The attributes that matter, of any element. */

@@ -50,7 +50,7 @@ bool jfr_join_native_time(Reading *reading, int64_t java_period_ns, int64_t nati
                 reading->artifact, CODE_NATIVE_UNSEEN,
                 JFR_EXECUTION_SAMPLE
                 " leaves out native code, which has %s samples beside its %s, and the file "
-                "does not give their periods. See them with --metric " JFR_NATIVE_SAMPLE
+                "gives no one period for each. See them with --metric " JFR_NATIVE_SAMPLE
                 ", or give flamecite a .jfr file recorded with settings=profile.",
                 spell_count(working).text, spell_count(in_java).text);
         return false;

@@ -91,7 +91,7 @@ static void read_field(Printout *printout, JfrEvent *event, JfrField field, Str 
         event->present &= ~(1U << field);
         jfr_parse_number(event, field, value);
         printout->recording.is_rounded |= is_rounded(field, value);
-        if (field == JFR_START_TIME && event->present >> field & 1)
+        if (field == JFR_START_TIME && jfr_has_number(event, field))
             pass_midnight(printout, &event->numbers[field]);
     } else if (field < JFR_END_OF_TEXTS) {
         printout->texts[field].len = 0;
