@@ -64,16 +64,16 @@ static Charge charge_below(Charge above, uint32_t node, Sign sign, bool is_own)
         return (Charge){.owner = node,
                         .cause = goes_on ? above.cause : CAUSE_NONE,
                         .shown_by = goes_on ? above.shown_by : TRIE_ROOT,
-                        .context = (uint8_t)(charge.context & ~PARKED)};
+                        .context = (uint8_t)(charge.context & ~(PARKED | IN_PROFILER))};
     }
+    if (charge.context & IN_PROFILER)
+        return (Charge){.context = IN_PROFILER};
     if (charge.callee == TRIE_ROOT && !sign.is_interruption)
         charge.callee = node;
     CauseId cause = sign.cause;
     if (cause == CAUSE_BLOCKED_LOOP && !(charge.context & ON_EVENT_LOOP))
         cause = CAUSE_WAITING;
-    bool outranks = causes[cause].rank > causes[above.cause].rank ||
-                    (cause == CAUSE_COMPRESSION && above.cause == CAUSE_WAITING);
-    if (cause && (!above.cause || outranks)) {
+    if (cause_prevails(cause, above.cause)) {
         charge.cause = (uint8_t)cause;
         charge.shown_by = node;
     }
@@ -113,6 +113,8 @@ void charges_build(Charges *charges, const View *view, const uint8_t *kinds)
         cost_add(&charges->of_cause[charge.cause], cost);
         if (charge.owner != TRIE_ROOT)
             cost_add(&charges->own[call_tree_function(tree, charge.owner)], cost);
+        else if (charge.context & IN_PROFILER)
+            cost_add(&charges->profiler, cost);
         else if (charge.cause != CAUSE_GC)
             cost_add(&charges->outside, cost);
         if (charge.context & PARKED && !(charge.context & IN_REQUEST))
@@ -136,7 +138,8 @@ void charges_free(Charges *charges)
 static bool is_charged_to(const Charges *charges, uint32_t node, uint32_t function)
 {
     uint32_t owner = charges->of_node[node].owner;
-    return owner != TRIE_ROOT && call_tree_function(&charges->view->tree, owner) == function;
+    return function ==
+           (owner == TRIE_ROOT ? NO_ID : call_tree_function(&charges->view->tree, owner));
 }
 
 Cost charged_for(const Charges *charges, uint32_t function, CauseId cause)
@@ -194,6 +197,18 @@ Spending spending_of(const Charges *charges, uint32_t function)
     return spending;
 }
 
+/* By function id, whether the profiler's cost starts there. To be given to free(). */
+static bool *profiler_entries(const Charges *charges)
+{
+    const CallTree *tree = &charges->view->tree;
+    bool *is_entry = mem_new(bool, charges->view->stacks->functions.len);
+    for (uint32_t node = 1; charges->profiler.weight != 0 && node < tree->trie.nodes.len; node++)
+        if (charges->of_node[node].context & IN_PROFILER &&
+            !(charges->of_node[call_tree_parent(tree, node)].context & IN_PROFILER))
+            is_entry[call_tree_function(tree, node)] = true;
+    return is_entry;
+}
+
 /* Own cost by frame id, to be given to free(). The call tree has no lines, so this reads the
  * samples again. */
 static double *own_cost_of_frames(const Charges *charges, const Filter *filter)
@@ -201,12 +216,14 @@ static double *own_cost_of_frames(const Charges *charges, const Filter *filter)
     const View *view = charges->view;
     const Stacks *stacks = view->stacks;
     uint32_t *owner = ids_unset(stacks->tree.nodes.len);
+    bool *is_profiler = profiler_entries(charges);
     for (uint32_t stack = 1; stack < stacks->tree.nodes.len; stack++) {
         TrieNode node = stacks->tree.nodes.at[stack];
         uint32_t function = stacks->frames.at[node.value].function;
         bool owns = charges->kinds[function] == CODE_OWN && !(view->marks[function] & MARK_HIDE);
-        owner[stack] = owns ? node.value : owner[node.parent];
+        owner[stack] = owns ? node.value : is_profiler[function] ? NO_ID : owner[node.parent];
     }
+    free(is_profiler);
     Traits traits = traits_of(stacks, view->marks);
     bool *set_passes = filter_mark_label_sets(filter, stacks);
     double *weights = mem_new(double, stacks->frames.len);

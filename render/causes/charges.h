@@ -20,17 +20,18 @@ typedef struct {
     Cost *own;  /* by function id */
     Ids owners; /* the functions that have an own cost, costliest first */
     Cost of_cause[CAUSE_COUNT];
-    Cost outside; /* what has no owner, apart from garbage collection */
-    Cost unnamed; /* what ends in a frame without a name */
-    Cost parked;  /* of threads that wait for work or for one another, outside any request */
-    bool serves;  /* some own code runs within a request */
+    Cost outside;  /* what has no owner, apart from garbage collection and the profiler */
+    Cost profiler; /* of taking profiles, which has no owner whoever asked for them */
+    Cost unnamed;  /* what ends in a frame without a name */
+    Cost parked;   /* of threads that wait for work or for one another, outside any request */
+    bool serves;   /* some own code runs within a request */
 } Charges;
 
 /* `view` and `kinds` must outlast the result. */
 void charges_build(Charges *charges, const View *view, const uint8_t *kinds);
 void charges_free(Charges *charges);
 
-/* The part of a function's own cost that has the cause. */
+/* The part of a function's own cost that has the cause; with NO_ID, of what has no owner. */
 Cost charged_for(const Charges *charges, uint32_t function, CauseId cause);
 
 /* What a function spends its own cost on. Fractions are of that cost. */

@@ -88,6 +88,22 @@ const Cause causes[CAUSE_COUNT] = {
                           RANK_INCIDENTAL},
 };
 
+bool cause_prevails(CauseId inner, CauseId outer)
+{
+    if (!inner || !outer)
+        return inner != CAUSE_NONE;
+    /* An encoder and a compressor pass their bytes on, and what receives them is not their work. */
+    bool is_stream = inner == CAUSE_WAITING || inner == CAUSE_COMPRESSION;
+    if (is_stream && inner != outer &&
+        (outer == CAUSE_SERIALISATION || outer == CAUSE_COMPRESSION || outer == CAUSE_WAITING))
+        return true;
+    /* The pattern inside String.format is how it formats, and not one that its caller can mend.
+     * Reflection, though, may call anything. */
+    bool is_means = inner == CAUSE_PATTERN || inner == CAUSE_MATCHING || inner == CAUSE_SORTING ||
+                    inner == CAUSE_COPYING;
+    return causes[inner].rank > causes[outer].rank && (!is_means || outer == CAUSE_REFLECTION);
+}
+
 /* `names` and `files` are lists for words_match. Where a row has both, both must match. The first
  * row that matches decides. */
 typedef struct {
@@ -113,6 +129,11 @@ static const Pattern go_patterns[] = {
     {CAUSE_REFLECTION, "^reflect.", NULL},
     {CAUSE_SEARCHING, "^slices.Contains|^slices.Index", NULL},
     {CAUSE_WAITING, "^syscall.|^os.(*File).|^os.ReadFile|^net/http.(*Client).|^time.Sleep", NULL},
+    {CAUSE_WAITING,
+     "^net/http.(*response).Write|^net/http.(*http2responseWriter).Write|^net/http.(*body).Read|"
+     "^net/http.(*bodyEOFSignal).Read|^net.(*conn).Read|^net.(*conn).Write|"
+     "^crypto/tls.(*Conn).Read|^crypto/tls.(*Conn).Write",
+     NULL},
     {CAUSE_ALLOCATING, "^runtime.mallocgc|^runtime.growslice|^runtime.makeslice|^runtime.newobject",
      NULL},
     {CAUSE_START_UP, "^runtime.doInit", NULL},
@@ -143,6 +164,10 @@ static const Pattern java_patterns[] = {
      NULL},
     {CAUSE_SEARCHING, "List.contains|List.indexOf|^java.util.LinkedList.get", NULL},
     {CAUSE_WAITING, "^sun.nio.ch.|^java.net.Socket|^java.io.File|^java.lang.Thread.sleep", NULL},
+    {CAUSE_WAITING,
+     ".CoyoteOutputStream.|.CoyoteInputStream.|.jetty.server.HttpOutput.|.jetty.server.HttpInput.|"
+     "^sun.net.httpserver.PlaceholderOutputStream.|^sun.security.ssl.SSLSocketImpl$App",
+     NULL},
     {CAUSE_START_UP, "^java.lang.ClassLoader.loadClass|.<clinit>", NULL},
     {0},
 };
@@ -313,9 +338,21 @@ static bool parks_thread(Str name, Str file)
                        name);
 }
 
+/* pprof.Do only labels the work that it calls. */
+static bool takes_profile(Str name, Str file)
+{
+    return (words_start("runtime/pprof.|net/http/pprof.|jdk.jfr.internal.|jdk/jfr/internal/|"
+                        "one.profiler.|one/profiler/",
+                        name) &&
+            !str_is(name, "runtime/pprof.Do")) ||
+           words_match("^node:inspector|^tracemalloc.py$|/tracemalloc.py$", file);
+}
+
 unsigned context_of_function(const Stacks *stacks, uint32_t function)
 {
     Str name = function_name(stacks, function), file = function_file(stacks, function);
+    if (takes_profile(name, file))
+        return IN_PROFILER;
     if (parks_thread(name, file))
         return PARKED;
     if (str_starts(name, "std::rt::lang_start"))

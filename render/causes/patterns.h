@@ -30,8 +30,6 @@ typedef enum {
     CAUSE_COUNT,
 } CauseId;
 
-/* Which cause a stack has when its frames show several. The outermost holds, unless a deeper one
- * ranks higher. */
 typedef enum { RANK_INCIDENTAL, RANK_USUAL, RANK_DECISIVE } CauseRank;
 
 typedef struct {
@@ -43,6 +41,10 @@ typedef struct {
 } Cause;
 
 extern const Cause causes[CAUSE_COUNT];
+
+/* Which cause a stack has when its frames show several: whether `inner` takes the place of `outer`,
+ * which calls it. As a rule the outer one holds, unless the inner one ranks higher. */
+bool cause_prevails(CauseId inner, CauseId outer);
 
 /* The cause that a function shows, which is not own code, in a profile of `metric`. */
 CauseId cause_of_function(const Stacks *stacks, uint32_t function, const MetricInfo *metric);
@@ -61,8 +63,9 @@ CauseId cause_named(Str code);
 typedef enum {
     ON_EVENT_LOOP = 1,
     IN_REQUEST = 2,
-    PARKED = 4,         /* the thread waits for work, or for other threads to finish theirs */
-    UNDER_RUST_MAIN = 8 /* the runtime has called `main`, so a whole stack holds own code */
+    PARKED = 4,          /* the thread waits for work, or for other threads to finish theirs */
+    UNDER_RUST_MAIN = 8, /* the runtime has called `main`, so a whole stack holds own code */
+    IN_PROFILER = 16 /* the cost of taking a profile, which the program does not otherwise have */
 } CallContext;
 unsigned context_of_function(const Stacks *stacks, uint32_t function);
 

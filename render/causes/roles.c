@@ -7,9 +7,10 @@ MetricRole metric_role(const MetricInfo *metric)
 {
     if (str_is(metric->unit, UNIT_BYTES))
         return metric->snapshot ? ROLE_LIVE_MEMORY : ROLE_ALLOCATION;
-    if (words_equal("delay:mutex|jdk.JavaMonitorEnter|lock", metric->name))
+    if (words_equal("delay:mutex|jdk.JavaMonitorEnter|profiler.NativeLock|lock", metric->name))
         return ROLE_LOCKS;
-    if (words_equal("delay:block|delay|jdk.ThreadPark|jdk.SocketRead|off-cpu", metric->name))
+    if (words_equal("delay:block|delay|jdk.ThreadPark|jdk.SocketRead|jdk.SocketWrite|off-cpu",
+                    metric->name))
         return ROLE_WAITS;
     if (str_is(metric->name, "critical-path"))
         return ROLE_SPANS;

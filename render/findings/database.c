@@ -7,6 +7,18 @@
 
 enum { MOST_STATEMENTS = 3, QUERY_COLUMNS = 70 };
 
+static void say_n_plus_one(Doc *doc, const Topic *topic, bool is_headline)
+{
+    if (!doc_say(doc, topic, " runs {per-request} times for each request"))
+        doc_say(doc, topic, " runs {calls} times, about once for each row of another statement");
+    doc_say(doc, NULL, ": an N+1 candidate. ");
+    if (!is_headline &&
+        !doc_say(doc, topic,
+                 "That takes {time-per-request} for each request in the database, besides the "
+                 "round trips. "))
+        doc_say(doc, topic, "In all, that takes {time} in the database, besides the round trips. ");
+}
+
 static void say_statement(Doc *doc, const Story *story, const Finding *finding, bool is_headline)
 {
     const StatementSummary *statement = finding->subject;
@@ -21,15 +33,10 @@ static void say_statement(Doc *doc, const Story *story, const Finding *finding, 
         doc_say(doc, NULL, " is among the costliest statements. ");
         return;
     }
-    if (statement->n_plus_one &&
-        !doc_say(doc, &topic, " runs {per-request} times for each request"))
-        doc_say(doc, &topic, " runs {calls} times, about once for each row of another statement");
-    if (statement->n_plus_one)
-        doc_say(doc, NULL, ": an N+1 candidate. ");
-    if (statement->n_plus_one && !is_headline)
-        doc_say(doc, &topic, "It takes {time} in the database, besides its round trips. ");
-    if (statement->n_plus_one)
+    if (statement->n_plus_one) {
+        say_n_plus_one(doc, &topic, is_headline);
         return;
+    }
     if (!doc_say(doc, &topic, " takes {time}"))
         doc_say(doc, NULL, " is the most frequent statement");
     else
@@ -39,6 +46,8 @@ static void say_statement(Doc *doc, const Story *story, const Finding *finding, 
         !doc_say(doc, &topic, ", in {calls} calls of {per-call} each"))
         doc_say(doc, &topic, ", in {calls} call%s", plural(statement->median.calls));
     doc_say(doc, NULL, ". ");
+    if (!is_headline)
+        doc_say(doc, &topic, "That is {time-per-request} for each request. ");
 }
 
 /* The fraction of the time at stake that the database stands for. Without a load test to tie it to

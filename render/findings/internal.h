@@ -6,6 +6,8 @@
 /* A profile is flat when no function and no cause holds this much. */
 #define FLAT_SHARE 0.2
 
+#define OUTSIDE_OWN_CODE "outside-own-code"
+
 /* Each adds its candidates to the story's findings. */
 void find_in_work(Story *story);
 void find_in_resources(Story *story);
@@ -14,6 +16,9 @@ void find_in_subjects(Story *story);
 
 /* Adds the reason why the profile of work can blame no function, and is true if there is one. */
 bool find_no_story(Story *story, const Charges *charges, double largest_own);
+
+/* Adds that a profile holds nothing but the cost of taking it, and is true if so. */
+bool find_only_profiler(Story *story, const Charges *charges);
 
 /* Adds that the profile of work is flat or outside own code, if so. `largest` is the largest share
  * that a finding has. */
@@ -29,6 +34,9 @@ Finding *add_finding(Story *story, const char *code, const char *title, SayFindi
 /* The same, about a profile. With a `function`, it has that one's own share and spending. */
 Finding *add_profile_finding(Story *story, const Charges *charges, uint32_t function,
                              SayFinding *say);
+
+/* Gives a finding the code, title and experiment of a cause. */
+void take_cause(Finding *finding, CauseId cause);
 
 /* The fraction of the time at stake that all of a profile stands for. */
 double profile_stake(const Story *story, MetricRole role);

@@ -15,7 +15,7 @@ uint32_t hottest_named(const Charges *charges, bool outside_only)
     for (uint32_t node = 1; node < tree->trie.nodes.len; node++) {
         uint32_t function = call_tree_function(tree, node);
         const Charge *charge = &charges->of_node[node];
-        if (charges->kinds[function] != CODE_OTHER && !(charge->context & PARKED) &&
+        if (charges->kinds[function] != CODE_OTHER && !(charge->context & (PARKED | IN_PROFILER)) &&
             !(outside_only && (charge->owner != TRIE_ROOT || charge->cause == CAUSE_GC)))
             weights[function] += (double)tree->self.at[node].weight;
     }
@@ -94,6 +94,27 @@ static void say_no_work(Doc *doc, const Story *story, const Finding *finding, bo
                                                 : "The profile shows no work being done. ");
 }
 
+static void say_only_profiler(Doc *doc, const Story *story, const Finding *finding,
+                              bool is_headline)
+{
+    (void)is_headline;
+    doc_say(doc, NULL, "The profile of %s shows only the profiler’s own cost. ",
+            telling_of(doc, story, finding).measure);
+}
+
+bool find_only_profiler(Story *story, const Charges *charges)
+{
+    if (charges->profiler.weight == 0 ||
+        charges->profiler.weight != charges->view->tree.total[TRIE_ROOT].weight)
+        return false;
+    Finding *finding = add_profile_finding(story, charges, NO_ID, say_only_profiler);
+    finding->code = "no-work";
+    finding->title = "No work";
+    finding->experiment = "Record again while the program is under load.";
+    finding->is_remedy = finding->stands_for_kind = true;
+    return true;
+}
+
 static void say_flat(Doc *doc, const Story *story, const Finding *finding, bool is_headline)
 {
     (void)is_headline;
@@ -129,7 +150,8 @@ static Str main_library(const Charges *charges)
         library[node] = charges->kinds[function] == CODE_LIBRARY
                             ? function
                             : library[call_tree_parent(tree, node)];
-        if (library[node] != NO_ID && charges->of_node[node].owner == TRIE_ROOT)
+        if (library[node] != NO_ID && charges->of_node[node].owner == TRIE_ROOT &&
+            !(charges->of_node[node].context & IN_PROFILER))
             weights[library[node]] += (double)tree->self.at[node].weight;
     }
     double weight;
@@ -161,7 +183,7 @@ static double unexplained_outside(const Charges *charges)
     int64_t weight = 0;
     for (uint32_t node = 1; node < tree->trie.nodes.len; node++)
         if (charges->of_node[node].owner == TRIE_ROOT &&
-            !(charges->of_node[node].context & PARKED) &&
+            !(charges->of_node[node].context & (PARKED | IN_PROFILER)) &&
             causes[charges->of_node[node].cause].rank == RANK_INCIDENTAL)
             weight += tree->self.at[node].weight;
     return view_share(charges->view, weight);
@@ -211,7 +233,7 @@ bool find_no_story(Story *story, const Charges *charges, double largest_own)
         add_remedy(story, "broken-stacks", "Broken stacks", say_broken,
                    frame_pointer_remedy(view->stacks));
     else
-        return false;
+        return find_only_profiler(story, charges);
     return true;
 }
 
@@ -220,10 +242,11 @@ void find_no_culprit(Story *story, bool has_owners, double largest)
     const Charges *charges = story->profiles[ROLE_WORK];
     const View *view = charges->view;
     double stake = profile_stake(story, ROLE_WORK);
-    double active = view_share(view, view->tree.total[TRIE_ROOT].weight - charges->parked.weight);
+    double active = view_share(view, view->tree.total[TRIE_ROOT].weight - charges->parked.weight -
+                                         charges->profiler.weight);
     if (has_owners && active > 0 && unexplained_outside(charges) >= MOST * active) {
         Finding *finding =
-            add_remedy(story, "outside-own-code", "Outside own code", say_outside,
+            add_remedy(story, OUTSIDE_OWN_CODE, "Outside own code", say_outside,
                        "Less work for each request, or fewer layers, is what can lower this. If "
                        "some of that code is yours, name it with --own.");
         finding->share = view_share(view, charges->outside.weight);

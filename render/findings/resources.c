@@ -115,12 +115,24 @@ static bool judge_wait(Story *story, Finding *finding, MetricRole role)
     return true;
 }
 
-static uint32_t largest_self(const View *view)
+/* The function with the most self cost, among those whose cost is not mostly the profiler's. */
+static uint32_t largest_self(const Charges *charges)
 {
+    const View *view = charges->view;
+    const CallTree *tree = &view->tree;
+    double *for_profiler = mem_new(double, view->stacks->functions.len);
+    for (uint32_t node = 1; node < tree->trie.nodes.len; node++)
+        if (charges->of_node[node].context & IN_PROFILER)
+            for_profiler[call_tree_function(tree, node)] += (double)tree->self.at[node].weight;
     Ids ranked = {0};
     rank_functions(view, RANK_SELF, &ranked);
-    uint32_t function = ranked.len > 0 ? ranked.at[0] : NO_ID;
+    uint32_t function = NO_ID;
+    vec_each (each, &ranked)
+        if (function == NO_ID &&
+            2 * fabs(for_profiler[*each]) < fabs((double)view->functions[*each].self.weight))
+            function = *each;
     vec_free(&ranked);
+    free(for_profiler);
     return function;
 }
 
@@ -132,7 +144,7 @@ static void list_holders(const Charges *charges, Ids *holders)
         if (holders->len < OWNERS_TRIED &&
             view_share(charges->view, charges->own[*owner].weight) >= SMALL_SHARE)
             vec_push(holders, *owner);
-    uint32_t function = holders->len == 0 ? largest_self(charges->view) : NO_ID;
+    uint32_t function = holders->len == 0 ? largest_self(charges) : NO_ID;
     if (function != NO_ID && charges->view->whole.weight != 0)
         vec_push(holders, function);
 }
@@ -256,4 +268,7 @@ void find_in_resources(Story *story)
             find_waits(story, role, &holders);
     }
     vec_free(&holders);
+    for (MetricRole role = ROLE_WORK + 1; role < ROLE_COUNT && story->findings.len == 0; role++)
+        if (story->profiles[role])
+            find_only_profiler(story, story->profiles[role]);
 }

@@ -11,7 +11,7 @@ Finding *add_finding(Story *story, const char *code, const char *title, SayFindi
     return &story->findings.at[story->findings.len - 1];
 }
 
-static void take_cause(Finding *finding, CauseId cause)
+void take_cause(Finding *finding, CauseId cause)
 {
     finding->code = causes[cause].code;
     finding->title = causes[cause].title;

@@ -31,6 +31,7 @@ struct Finding {
     uint32_t function;      /* or NO_ID */
     Location location;      /* its hot line; line 0 when the profile has none */
     Spending spending;      /* of that function */
+    uint32_t lesser_causes; /* a bit for each other cause that lies mostly in that function */
     double share;           /* of the metric, or of what else it is about; may be NAN */
     Str metric;
     const void *subject;     /* for `say`: a statement, a plan, an endpoint */

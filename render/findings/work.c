@@ -58,6 +58,10 @@ static void say_hot_code(Doc *doc, const Story *story, const Finding *finding, b
         return;
     if (!is_self && story->budget.sources[BUDGET_CPU])
         doc_say(doc, &t.topic, "That is {%s&per=request} for each request. ", t.cost);
+    for (CauseId cause = CAUSE_NONE + 1; cause < CAUSE_COUNT; cause++)
+        if (finding->lesser_causes & 1U << cause)
+            doc_say(doc, &t.topic, "Within it, {own&in=%s%s} of %s goes to %s. ",
+                    causes[cause].code, t.metric, t.measure, causes[cause].activity);
     if (finding->also) {
         Telling also = telling_of(doc, story, finding->also);
         doc_say(doc, &also.topic, "It also makes {%s} of the allocated memory. ", also.cost);
@@ -79,34 +83,63 @@ static void say_top_allocator(Doc *doc, const Story *story)
     }
 }
 
+/* The fraction of a cause's cost that the other findings on the same profile count too. */
+static double counted_elsewhere(const Story *story, const Charges *charges, CauseId cause)
+{
+    double counted = 0;
+    vec_each (other, &story->findings) {
+        if (other->charges != charges)
+            continue;
+        if (other->function != NO_ID)
+            counted += (double)charged_for(charges, other->function, cause).weight;
+        else if (strcmp(other->code, OUTSIDE_OWN_CODE) == 0 && cause != CAUSE_GC)
+            counted += (double)charged_for(charges, NO_ID, cause).weight;
+    }
+    return counted / (double)charges->of_cause[cause].weight;
+}
+
 static void say_spread(Doc *doc, const Story *story, const Finding *finding, bool is_headline)
 {
     Telling t = telling_of(doc, story, finding);
     const Cause *cause = finding->subject;
     doc_say(doc, NULL, "{part&in=%s%s} of %s goes to %s. ", cause->code, t.metric, t.measure,
             cause->activity);
+    double twice =
+        is_headline ? 0 : counted_elsewhere(story, finding->charges, (CauseId)(cause - causes));
+    if (twice >= SMALL_SHARE)
+        doc_say(doc, NULL, "%s of that is counted in other findings too. ",
+                twice > 0.5 ? "Most" : "Part");
     if (cause == &causes[CAUSE_GC] && (!is_headline || story->profiles[ROLE_ALLOCATION]))
         say_top_allocator(doc, story);
 }
 
-/* Adds the causes that no function already found accounts for. Returns the largest share.
- */
+/* Leaves a cause to the function already found that has most of it, and is true if there is one. */
+static bool tell_with_owner(Story *story, const Charges *charges, CauseId cause)
+{
+    _Static_assert(CAUSE_COUNT <= 32, "lesser_causes has a bit for each");
+    vec_each (finding, &story->findings) {
+        if (finding->function == NO_ID ||
+            (double)charged_for(charges, finding->function, cause).weight <=
+                0.6 * (double)charges->of_cause[cause].weight)
+            continue;
+        if (finding->spending.cause != cause)
+            finding->lesser_causes |= 1U << cause;
+        return true;
+    }
+    return false;
+}
+
+/* Adds the causes that no function already found accounts for. Returns the largest share. */
 static double find_spread_causes(Story *story, const Charges *charges, double stake)
 {
-    double told[CAUSE_COUNT] = {0}, largest = 0;
-    vec_each (finding, &story->findings) {
-        double *most = &told[finding->spending.cause];
-        *most = fmax(*most, finding->share * finding->spending.in_cause);
-    }
+    double largest = 0;
     for (CauseId cause = CAUSE_NONE + 1; cause < CAUSE_COUNT; cause++) {
         double share = view_share(charges->view, charges->of_cause[cause].weight);
-        if (share < SPREAD_SHARE || told[cause] > share * 0.6 ||
-            !has_enough_samples(charges->view, charges->of_cause[cause]))
+        if (share < SPREAD_SHARE || !has_enough_samples(charges->view, charges->of_cause[cause]) ||
+            tell_with_owner(story, charges, cause))
             continue;
         Finding *finding = add_profile_finding(story, charges, NO_ID, say_spread);
-        finding->code = causes[cause].code;
-        finding->title = causes[cause].title;
-        finding->experiment = causes[cause].experiment;
+        take_cause(finding, cause);
         finding->subject = &causes[cause];
         finding->share = share;
         /* A cost with many sources is seldom mended whole, but a warm start avoids all start-up. */
