@@ -54,7 +54,7 @@ size_t shared_ending(Str a, Str b, bool *is_whole);
  * are named alike, or it is in the favoured folder. */
 size_t library_nearness(const SourceLibrary *library, const LibraryFile *file, Str path);
 
-/* A script's address without its query and fragment, and with %20 as a space. */
+/* A script's address without its query and fragment, and with its %-escapes undone. */
 Str script_path(Str address, Arena *arena);
 
 void library_free(SourceLibrary *library);

@@ -31,8 +31,9 @@ static void eat_brackets(Str *name, char open, char close)
 Str declared_name(Str name)
 {
     static const char made_up[] =
-        "(anonymous)|lambda|{closure|block in |block (|operator|<init>|<clinit>|-range|.init|$$";
-    if (words_within(made_up, name) && !str_has(name, "lambda_"))
+        "(anonymous)|lambda|{closure|block in |block (|<init>|<clinit>|-range|$$";
+    if ((words_within(made_up, name) && !str_has(name, "lambda_")) || str_ends(name, ".init") ||
+        find_whole_word(name, STR("operator")) != STR_NOWHERE)
         return STR("");
     str_eat_end(&name, " [c function]");
     str_eat_end(&name, " const");

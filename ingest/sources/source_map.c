@@ -165,7 +165,10 @@ static void read_section(SourceMap *map, Json *json)
     for (Str key; json_key(json, &key);) {
         if (str_is(key, "offset")) {
             for (json_object(json); json_key(json, &key);)
-                *(str_is(key, "line") ? &line : &column) = json_int(json);
+                if (str_is(key, "line"))
+                    line = json_int(json);
+                else if (str_is(key, "column"))
+                    column = json_int(json);
         } else if (str_is(key, "map")) {
             Part part = part_start(map);
             for (json_object(json); json_key(json, &key);)
