@@ -9,7 +9,7 @@ typedef VEC(Str) Words;
 
 static bool ends_command(char c)
 {
-    return c == ';' || c == '|' || c == '&' || c == '\n';
+    return c == ';' || c == '|' || c == '&';
 }
 
 static bool is_quote(char c)

@@ -4,6 +4,7 @@
 #include "gather/recognise.h"
 
 #define UNKNOWN_FORMAT "not in a format that flamecite reads; \"flamecite help formats\" lists them"
+#define CUT_OFF "the compressed data is cut off; copy the file again"
 
 static CaptureOutcome unread(Capture *capture, const char *reason)
 {
@@ -111,7 +112,7 @@ static bool run_reader(Reading *reading, const Reader *reader)
         return fail(reading->err, where, "%s", reading->builder->error.cause);
     }
     if (input_is_cut(in) && (!ok || reader->binary))
-        return fail_file(reading, "the compressed data is cut off; copy the file again");
+        return fail_file(reading, CUT_OFF);
     if (!ok || !builder_finish(reading->builder, artifact, reading->err))
         return false;
     if (artifact_kind(artifact) == KIND_TABLE && artifact->tables.len == 0)
@@ -150,7 +151,7 @@ CaptureOutcome capture_read(Capture *capture, Input *in, const Reader *forced,
     if (outcome == CAPTURE_READ && !in->failed && !run_reader(&reading, reader))
         outcome = CAPTURE_FAILED;
     if (outcome == CAPTURE_UNREAD && input_is_cut(in)) {
-        fail_file(&reading, "the compressed data is cut off; copy the file again");
+        fail_file(&reading, CUT_OFF);
         outcome = CAPTURE_FAILED;
     }
     if (in->failed) {

@@ -40,3 +40,14 @@ bool saved_report_is_of_runs(const SavedReport *report)
     cJSON_Delete(manifest);
     return is_report;
 }
+
+bool fail_for_no_capture(const Evidence *evidence, size_t first_ignored, const char *input,
+                         Error *err)
+{
+    for (size_t i = first_ignored; i < evidence->ignored.len; i++)
+        if (str_starts(evidence->ignored.at[i].reason, "a flamecite report"))
+            return fail(err, where_file(input),
+                        "holds no capture, and reports in a folder are read only by \"flamecite "
+                        "trend\"; use that for their history, or name a report directly");
+    return fail(err, where_file(input), "holds no capture that can be read");
+}

@@ -22,3 +22,8 @@ void saved_report_free(SavedReport *report);
 
 /* Whether `report` wrote it, and not `diff` or `trend`. */
 bool saved_report_is_of_runs(const SavedReport *report);
+
+/* Fails because `input` gave no capture, with the remedy if that is because it holds reports. What
+ * was ignored in it starts at `first_ignored`. */
+bool fail_for_no_capture(const Evidence *evidence, size_t first_ignored, const char *input,
+                         Error *err);

@@ -3,6 +3,7 @@
 #include "base/limits.h"
 #include "cli/files/draft_paths.h"
 #include "gather/listing.h"
+#include "gather/saved_report.h"
 
 /* A suggestion is not worth a long wait, so a large tree is read only in part. */
 #define MOST_FILES 500
@@ -43,9 +44,10 @@ static bool read_named(Citing *citing, Session *session, const char *input, Tree
         return false;
     tree->path = path_from_folder(citing->folder, input, arena);
     const char *path = arena_printf(arena, "%s%s", citing->folder.ptr, tree->path.ptr).ptr;
+    size_t ignored_before = session->evidence.ignored.len;
     return citing_gather(citing, session, path, &tree->found) &&
            (tree->found.len > 0 ||
-            fail(&session->err, where_file(input), "holds no capture that can be read"));
+            fail_for_no_capture(&session->evidence, ignored_before, input, &session->err));
 }
 
 static void add_candidate(Candidates *candidates, Str path, Artifact *artifact)
