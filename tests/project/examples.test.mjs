@@ -34,23 +34,24 @@ function parse(page) {
   return { blocks, prose };
 }
 
-function samplesIn(project) {
-  const top = join(project, "samples");
-  return filesUnder(top).map((name) => `${name} ${statSync(join(top, name)).mtimeMs}`);
-}
+const outsideBuild = (project) =>
+  filesUnder(project)
+    .filter((name) => !name.startsWith("build/"))
+    .map((name) => `${name} ${statSync(join(project, name)).mtimeMs}`);
 
 function runExample(script) {
   const cwd = projectCopy();
-  const samples = samplesIn(cwd);
+  const files = outsideBuild(cwd);
   mkdirSync(join(cwd, "build"));
   symlinkSync(release, join(cwd, "build/flamecite"));
   const env = { PATH: join(cwd, "build") + delimiter + process.env.PATH, HOME: folder() };
   execute(["bash", "-c", PRELUDE + script], { cwd, env });
-  assert.deepEqual(samplesIn(cwd), samples, "the example wrote into samples/");
+  assert.deepEqual(outsideBuild(cwd), files, "the example wrote outside build/");
 }
 
-test("an example may not write into samples/", () => {
-  assert.throws(() => runExample("cd samples/orders\nflamecite report before"), /wrote into/);
+test("an example may write only under build/", () => {
+  assert.throws(() => runExample("cd samples/orders\nflamecite report before"), /wrote outside/);
+  assert.throws(() => runExample("flamecite report samples/orders/before"), /wrote outside/);
 });
 
 test("an example fails with any of its commands, or with a goal that make lacks", () => {
