@@ -184,6 +184,7 @@ static void free_one_subject(Comparison *comparison)
     }
     matching_free(&profiles->matching);
     vec_free(&profiles->functions);
+    vec_free(&profiles->own_changes);
     free(profiles->row_of);
     vec_free(&comparison->queries.statements);
     vec_free(&comparison->load);

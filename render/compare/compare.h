@@ -113,6 +113,12 @@ typedef struct {
     Doubt doubt; /* of the self cost */
 } FunctionChange;
 
+/* An own function whose total changed, mostly in samples that hold no own code below it. */
+typedef struct {
+    uint32_t row; /* in `functions` */
+    double size;  /* of the change in those samples, on the basis */
+} OwnChange;
+
 typedef struct {
     bool present; /* both sides have a like metric; otherwise nothing below is set */
     ProfileSide sides[SIDE_COUNT];
@@ -140,7 +146,8 @@ typedef struct {
     double detectable, detectable_in_tenth;
     /* Confirmed changes of self cost first, and within each part the largest difference first. */
     VEC(FunctionChange) functions;
-    uint32_t *row_of; /* each function's place in `functions`, by id, or NO_ID */
+    uint32_t *row_of;           /* each function's place in `functions`, by id, or NO_ID */
+    VEC(OwnChange) own_changes; /* the largest first */
 } ProfileComparison;
 
 typedef struct {
@@ -205,7 +212,7 @@ struct Comparison {
     Str headline;        /* the answer in a sentence */
     Reasons reasons;     /* those of the verdict, and any that were waived on the way to it */
     Str sensitivity;     /* a sentence: the smallest change that these runs could have detected */
-    Str advice;          /* what would decide an undecided verdict; else empty */
+    Str advice;          /* what would decide a verdict, or an unconfirmed fall; else empty */
     Str shape;           /* "tail-only" or "systemic" when a latency changed; else empty */
     Str shape_note;      /* the same in a sentence */
     VEC(Waiver) waivers; /* every one given, needed or not */
@@ -250,6 +257,9 @@ const Reason *comparison_breach(const Comparison *comparison, Code code);
 #define NO_GAINS                                                                               \
     "A service that fails or returns less also does less work, so the costs that fell are no " \
     "gain."
+
+/* What is said of a pass whose figure fell by the threshold or more, but perhaps by chance. */
+#define UNCONFIRMED_FALL "not slower, the fall is not confirmed"
 
 /* The load measure called `name`, or NULL. For any other measure, give its values to
  * median_shift_judge. */

@@ -57,6 +57,7 @@ static const Rule rules[] = {
     {CODE_NOISY, VERDICT_TOO_NOISY, find_noise, .needs = DECIDING},
 
     {CODE_FASTER, VERDICT_IMPROVEMENT, find_faster, .needs = DECIDING},
+    {CODE_WITHIN_NOISE, VERDICT_NO_CHANGE, find_unconfirmed_fall, .needs = DECIDING},
     {CODE_WITHIN_NOISE, VERDICT_NO_CHANGE, find_no_change, .needs = DECIDING},
 };
 

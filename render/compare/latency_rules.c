@@ -59,6 +59,11 @@ static Str describe_sensitivity(Comparison *comparison, const LoadChange *change
 /* What the noise was measured to be, as the start of a sentence. */
 static Str describe_noise(Comparison *comparison, const MedianShift *shift)
 {
+    if (median_shift_awaits_ranks(shift, comparison->options.threshold))
+        return compare_text(comparison,
+                            "Every after run is faster than every before run, but the noise band "
+                            "of ±%s is wider than the fall",
+                            spell_ms(shift->band).text);
     if (!shift->ranked)
         return compare_text(comparison, "The noise band is ±%s and the runs %s",
                             spell_ms(shift->band).text,
@@ -73,6 +78,13 @@ static Str describe_noise(Comparison *comparison, const MedianShift *shift)
 static Str advise(Comparison *comparison, const LoadChange *change)
 {
     const MedianShift *shift = &change->shift;
+    if (median_shift_awaits_ranks(shift, comparison->options.threshold))
+        return compare_text(comparison,
+                            "One more run %s would confirm the fall, if the sides still do not "
+                            "overlap.",
+                            change->runs[BEFORE].len == change->runs[AFTER].len  ? "a side"
+                            : change->runs[BEFORE].len < change->runs[AFTER].len ? "before"
+                                                                                 : "after");
     double have = (double)MIN(change->runs[BEFORE].len, change->runs[AFTER].len);
     double runs = fmax(median_shift_runs_needed(shift, comparison->options.threshold), have + 2);
     Str more = runs <= 100 ? compare_text(comparison, "About %.0f runs a side would decide", runs)
@@ -207,7 +219,8 @@ Breach find_overlap(Comparison *comparison)
 
 static Breach find_noise_after(Comparison *comparison)
 {
-    if (!finds(comparison, SHIFT_NONE) || comparison->deciding->shift.ranked)
+    bool would_pass = finds(comparison, SHIFT_NONE) || finds(comparison, SHIFT_MAY_HAVE_FALLEN);
+    if (!would_pass || comparison->deciding->shift.ranked)
         return NO_BREACH;
     const MedianShift *shift = &comparison->deciding->shift;
     double worst, usual = fmax(shift->band, comparison->options.threshold * shift->before);
@@ -232,6 +245,23 @@ Breach find_noise(Comparison *comparison)
 Breach find_faster(Comparison *comparison)
 {
     return shift_breach(comparison, SHIFT_FELL, "is faster beyond the noise and");
+}
+
+Breach find_unconfirmed_fall(Comparison *comparison)
+{
+    if (!finds(comparison, SHIFT_MAY_HAVE_FALLEN))
+        return NO_BREACH;
+    const LoadChange *change = comparison->deciding;
+    return (Breach){
+        compare_text(
+            comparison,
+            "%s, so chance is not ruled out. These runs show no rise in %s beyond the %s%% "
+            "threshold.",
+            describe_noise(comparison, &change->shift).ptr, change->name.ptr,
+            spell_threshold(comparison).text),
+        compare_text(comparison, "%s: " UNCONFIRMED_FALL ".",
+                     describe_load_change(comparison, change).ptr),
+        advise(comparison, change)};
 }
 
 /* Runs that lie apart by a trifle would make the noise a puzzling reason. */

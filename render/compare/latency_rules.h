@@ -10,6 +10,7 @@ Breach find_outlier_run(Comparison *comparison);
 Breach find_overlap(Comparison *comparison);
 Breach find_noise(Comparison *comparison);
 Breach find_faster(Comparison *comparison);
+Breach find_unconfirmed_fall(Comparison *comparison);
 Breach find_no_change(Comparison *comparison);
 
 /* Sets the smallest detectable change, and whether a change is in the tail alone. */

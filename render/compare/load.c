@@ -14,6 +14,7 @@ static Verdict verdict_of(ShiftFinding finding)
         [SHIFT_FELL] = VERDICT_IMPROVEMENT,
         [SHIFT_MAY_HAVE_RISEN] = VERDICT_SUSPECTED_REGRESSION,
         [SHIFT_NOISY] = VERDICT_TOO_NOISY,
+        [SHIFT_MAY_HAVE_FALLEN] = VERDICT_NO_CHANGE,
         [SHIFT_NONE] = VERDICT_NO_CHANGE,
     };
     return verdicts[finding];

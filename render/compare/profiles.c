@@ -5,6 +5,7 @@
 #include "base/number.h"
 #include "base/sort.h"
 #include "compare/basis.h"
+#include "compare/own_changes.h"
 #include "compare/profile_doubts.h"
 #include "compare/reasons.h"
 #include "compare/renames.h"
@@ -259,6 +260,7 @@ bool compare_profiles(Comparison *comparison, const Stacks *stacks,
     if (profiles->present) {
         profiles->metric = matrix.metric;
         judge_profiles(comparison, &matrix, stacks, &note);
+        find_own_changes(profiles, &filter);
         profiles->basis_text = basis_describe(comparison, profiles->basis);
         profiles->basis_note = arena_copy(&comparison->arena, buf_str(&note));
     }

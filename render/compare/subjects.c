@@ -156,6 +156,7 @@ static Verdict verdict_of(const SubjectChange *change)
         [JOINT_BETTER] = VERDICT_IMPROVEMENT,
         [JOINT_MAYBE_WORSE] = VERDICT_SUSPECTED_REGRESSION,
         [JOINT_NOISY] = VERDICT_TOO_NOISY,
+        [JOINT_MAYBE_BETTER] = VERDICT_NO_CHANGE,
         [JOINT_SAME] = VERDICT_NO_CHANGE,
     };
     const JointShift *shift = &change->shift;

@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "compare/basis.h"
+#include "compare/own_changes.h"
 #include "compare/profile_doubts.h"
 #include "compare/profiles.h"
 #include "compare/reasons.h"
@@ -19,37 +20,30 @@ static const char *short_name(Comparison *comparison, uint32_t function)
     return subject_label(comparison, function_name(stacks, function));
 }
 
-/* The largest confirmed growth or shrinkage of a self cost, or NULL. */
-static const FunctionChange *largest_change(const ProfileComparison *profiles, bool growth)
-{
-    vec_each (function, &profiles->functions)
-        if (change_confirmed(function->self.change) &&
-            change_is_growth(function->self.change) == growth)
-            return function;
-    return NULL;
-}
-
 /* Scaled costs were never measured, so they are given as ratios alone. */
-static Str describe_function(Comparison *comparison, const FunctionChange *function)
+static Str describe_function(Comparison *comparison, LeadingChange change)
 {
     const ProfileComparison *profiles = &comparison->profiles;
-    const CostChange *self = &function->self;
-    const char *name = short_name(comparison, function->function);
-    Spelled before = spell_on_basis(profiles, self->before);
-    Spelled after = spell_on_basis(profiles, self->after);
-    Spelled relative = spell_relative(self->before, self->after);
+    const CostChange *cost = change.cost;
+    const char *name =
+        compare_text(comparison, "%s%s", short_name(comparison, change.function->function),
+                     change.with_callees ? ", with what it calls," : "")
+            .ptr;
+    Spelled before = spell_on_basis(profiles, cost->before);
+    Spelled after = spell_on_basis(profiles, cost->after);
+    Spelled relative = spell_relative(cost->before, cost->after);
     const char *per = profiles->basis == BASIS_SECOND ? " per second" : "";
-    if (self->after == 0)
+    if (cost->after == 0)
         return compare_text(comparison, "%s no longer costs %s%s", name, before.text, per);
-    if (costs_are_scaled(profiles) && self->before == 0)
+    if (costs_are_scaled(profiles) && cost->before == 0)
         return compare_text(comparison, "%s now holds %s of it", name,
-                            spell_share(self->after / profiles->whole.after).text);
+                            spell_share(cost->after / profiles->whole.after).text);
     if (costs_are_scaled(profiles))
-        return compare_text(comparison, "%s %s (%s)", name, change_name(self->change),
+        return compare_text(comparison, "%s %s (%s)", name, change_name(cost->change),
                             relative.text);
-    if (self->before == 0)
+    if (cost->before == 0)
         return compare_text(comparison, "%s now costs %s%s", name, after.text, per);
-    return compare_text(comparison, "%s %s from %s to %s%s (%s)", name, change_name(self->change),
+    return compare_text(comparison, "%s %s from %s to %s%s (%s)", name, change_name(cost->change),
                         before.text, after.text, per, relative.text);
 }
 
@@ -159,15 +153,16 @@ static Verdict confirmed_change(Comparison *comparison)
 {
     const ProfileComparison *profiles = &comparison->profiles;
     bool rose = profiles->net.finding == NET_ROSE;
-    const FunctionChange *function = largest_change(profiles, rose);
+    Way way = rose ? GROWTH : SHRINKAGE;
+    LeadingChange leading = leading_change(profiles, way);
     Str whole = profiles->sides[BEFORE].view.tree.total[TRIE_ROOT].weight == 0
                     ? STR("All of this cost is new")
                     : compare_text(comparison, "The whole %s by %s", rose ? "grew" : "shrank",
                                    spell_share(fabs(profiles->net.change)).text);
-    Str headline = function ? compare_text(comparison, "%s, and %s.", whole.ptr,
-                                           describe_function(comparison, function).ptr)
-                            : compare_text(comparison, "%s.", whole.ptr);
-    if (needs_repeats(profiles, function)) {
+    Str headline = leading.function ? compare_text(comparison, "%s, and %s.", whole.ptr,
+                                                   describe_function(comparison, leading).ptr)
+                                    : compare_text(comparison, "%s.", whole.ptr);
+    if (needs_repeats(profiles, largest_self_change(profiles, way).function)) {
         comparison->advice = more_evidence(profiles);
         Str why =
             compare_text(comparison,
@@ -179,15 +174,17 @@ static Verdict confirmed_change(Comparison *comparison)
     }
     return conclude(comparison, rose ? VERDICT_REGRESSION : VERDICT_IMPROVEMENT,
                     rose ? CODE_SLOWER : CODE_FASTER, headline,
-                    function ? "" : "It is spread too thin to confirm in any one function.");
+                    leading.function ? ""
+                                     : "It is spread too thin to confirm in any one function.");
 }
 
 /* `function` may be NO_ID. */
 static Verdict suspected_rise(Comparison *comparison, uint32_t function, bool with_callees)
 {
     const ProfileComparison *profiles = &comparison->profiles;
-    const FunctionChange *change = function == NO_ID ? largest_change(profiles, true)
-                                                     : comparison_function(comparison, function);
+    const FunctionChange *change = function == NO_ID
+                                       ? largest_self_change(profiles, GROWTH).function
+                                       : comparison_function(comparison, function);
     comparison->advice = more_evidence(profiles);
     if (!change)
         return conclude(comparison, VERDICT_SUSPECTED_REGRESSION, CODE_TOTAL_MOVED,
@@ -251,16 +248,18 @@ static Verdict too_noisy(Comparison *comparison)
 static Verdict no_change(Comparison *comparison)
 {
     const ProfileComparison *profiles = &comparison->profiles;
-    const FunctionChange *grown = largest_change(profiles, true);
-    const FunctionChange *shrunk = largest_change(profiles, false);
+    LeadingChange grown = largest_self_change(profiles, GROWTH);
+    LeadingChange shrunk = largest_self_change(profiles, SHRINKAGE);
+    bool fell = !profiles->repeatable && profiles->net.change <= -comparison->options.threshold;
     Str headline = STR("No function changed beyond the noise.");
-    if (grown && shrunk && profiles->net.moved > 0)
-        headline = compare_text(
-            comparison, "Cost moved from %s to %s, with no net change confirmed.",
-            short_name(comparison, shrunk->function), short_name(comparison, grown->function));
-    else if (grown || shrunk)
+    if (grown.function && shrunk.function && profiles->net.moved > 0)
+        headline =
+            compare_text(comparison, "Cost moved from %s to %s, with no net change confirmed.",
+                         short_name(comparison, shrunk.function->function),
+                         short_name(comparison, grown.function->function));
+    else if (grown.function || shrunk.function)
         headline = compare_text(comparison, "%s, with no net change %s.",
-                                describe_function(comparison, grown ? grown : shrunk).ptr,
+                                describe_function(comparison, grown.function ? grown : shrunk).ptr,
                                 profiles->repeatable ? "above the threshold" : "confirmed");
     else if (profiles->net_basis == BASIS_MAJORITY &&
              profiles->totals.interval.high < -comparison->options.threshold)
@@ -270,6 +269,11 @@ static Verdict no_change(Comparison *comparison)
                                 spell_share(-profiles->totals.change).text);
     else if (profiles->repeatable)
         headline = STR("The whole changed by less than the threshold.");
+    else if (fell)
+        headline = compare_text(comparison, "The whole seems %s smaller: " UNCONFIRMED_FALL ".",
+                                spell_share(-profiles->net.change).text);
+    if (fell)
+        comparison->advice = more_evidence(profiles);
     return conclude(comparison, VERDICT_NO_CHANGE, CODE_WITHIN_NOISE, headline, "");
 }
 
@@ -351,6 +355,7 @@ static Verdict distrust(ProfileComparison *profiles, Verdict verdict)
         function->self.interval = function->total.interval = NO_INTERVAL;
         function->doubt = DOUBT_NONE;
     }
+    profiles->own_changes.len = 0;
     profiles->whole.change = CHANGE_UNTESTED;
     profiles->tested = false;
     return verdict;

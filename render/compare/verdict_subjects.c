@@ -212,6 +212,17 @@ static bool find_noisy(Comparison *comparison)
     return true;
 }
 
+/* The gated measure that looks most improved, though it is not confirmed; or NULL. */
+static const SubjectChange *unconfirmed_gain(const Comparison *comparison)
+{
+    const SubjectChange *largest = NULL;
+    vec_each (change, &comparison->subjects)
+        if (change->gated && change->shift.finding == JOINT_MAYBE_BETTER &&
+            (!largest || weight_of(change) > weight_of(largest)))
+            largest = change;
+    return largest;
+}
+
 static Str headline_of(Comparison *comparison, Verdict verdict)
 {
     Tally all = tally(comparison, NULL), own = tally_of(comparison, verdict);
@@ -219,6 +230,13 @@ static Str headline_of(Comparison *comparison, Verdict verdict)
     if (verdict == VERDICT_NOT_COMPARABLE || !all.leader)
         return find_missing_subject(comparison).headline;
     const char *noun = all.leader->kind->subject;
+    const SubjectChange *gain = verdict == VERDICT_NO_CHANGE ? unconfirmed_gain(comparison) : NULL;
+    if (gain && all.subjects == 1)
+        return compare_text(comparison, "%s: not worse, the gain is not confirmed.",
+                            describe_change(comparison, gain));
+    if (gain)
+        return compare_text(comparison, "None of the %s %ss is worse, and no gain is confirmed.",
+                            spell_count((double)all.subjects).text, noun);
     if (verdict == VERDICT_NO_CHANGE && all.subjects > 1)
         return compare_text(comparison,
                             "None of the %s %ss changed beyond the noise and the threshold.",
@@ -291,6 +309,11 @@ Verdict verdict_from_subjects(Comparison *comparison)
             compare_text(comparison,
                          "No measure moved beyond both the noise and the %s%% threshold.",
                          spell_threshold(comparison).text));
+        const SubjectChange *gain = unconfirmed_gain(comparison);
+        if (gain)
+            comparison->advice =
+                compare_text(comparison, "More repeats would tell whether the %s of %s is better.",
+                             gain->measure.name, subject_label(comparison, gain->name));
     }
     if (verdict == VERDICT_SUSPECTED_REGRESSION || verdict == VERDICT_TOO_NOISY)
         comparison->advice = advise(comparison, verdict);

@@ -16,6 +16,11 @@ void draft_verdict(Drafter *drafter)
                  "The %s latency went from {before:%s} to {%s},\na change of {change:%s}.", name,
                  name, name, name))
         doc_say(doc, NULL, "The profiled cost changed by {change:sum}.");
+    const LoadChange *deciding = comparison->deciding;
+    if (comparison->verdict == VERDICT_NO_CHANGE && deciding && comparison->others.len == 0 &&
+        deciding->shift.finding == SHIFT_MAY_HAVE_FALLEN)
+        doc_say(doc, NULL, "\nFor %s that is a pass: " UNCONFIRMED_FALL ".\n%.*s",
+                deciding->name.ptr, STR_ARG(comparison->advice));
     if (comparison->gate != GATE_UNDECIDED)
         draft_objections(doc, arena_printf(&doc->arena, "change:%s", name).ptr, "a latency");
     if (comparison->gate == GATE_PASS)
@@ -79,11 +84,35 @@ void draft_correctness(Drafter *drafter)
     write_rows(drafter, rows, COUNT_OF(rows), false);
 }
 
+/* Lists the own functions whose change lies mostly in what they call, and returns how many. */
+static size_t write_own_functions(Doc *doc, const ProfileComparison *profiles)
+{
+    static const DocColumn columns[] = {
+        {.title = "Own function"}, {.title = "Total cost"}, {.title = "Change", .numeric = true}};
+    Node *table = doc_table(doc, NULL, columns, COUNT_OF(columns));
+    size_t listed = 0;
+    vec_each (own, &profiles->own_changes) {
+        const FunctionChange *each = &profiles->functions.at[own->row];
+        if (listed == LISTED_CHANGES ||
+            (change_confirmed(each->self.change) &&
+             fabs(each->self.after - each->self.before) >= own->size / 2))
+            continue;
+        listed++;
+        Topic topic;
+        bool is_named = doc_function(doc, "change:total", each->function, &topic);
+        doc_row(doc, &topic, "{name}{place} | %s | ", change_name(each->total.change));
+        doc_say_wording(doc, &topic, is_named ? "{change:total?}" : "–");
+    }
+    doc_close(doc, table);
+    return listed;
+}
+
 static void write_functions(Doc *doc, const ProfileComparison *profiles)
 {
     static const DocColumn columns[] = {
         {.title = "Function"}, {.title = "Self cost"}, {.title = "Change", .numeric = true}};
     doc_say(doc, NULL, "{change:flame|What changed}");
+    size_t own = write_own_functions(doc, profiles);
     Node *table = doc_table(doc, NULL, columns, COUNT_OF(columns));
     size_t listed = 0;
     vec_each (each, &profiles->functions) {
@@ -95,7 +124,7 @@ static void write_functions(Doc *doc, const ProfileComparison *profiles)
         doc_say_wording(doc, &topic, is_named ? "{change:self?}" : "–");
     }
     doc_close(doc, table);
-    if (listed == 0)
+    if (own + listed == 0)
         doc_add(doc, NODE_PARAGRAPH, NULL, "%s",
                 profiles->tested ? "No function changed beyond the noise."
                                  : "These profiles cannot tell a change from noise.");

@@ -136,6 +136,8 @@ static void conclude(JointShift *shift, double threshold)
         shift->finding = worse ? JOINT_WORSE : JOINT_BETTER;
     else if (shift->joint_p <= 2 * FALSE_ALARM_RATE && worse)
         shift->finding = JOINT_MAYBE_WORSE;
+    else if (shift->finding == JOINT_SAME && !worse)
+        shift->finding = JOINT_MAYBE_BETTER;
 }
 
 static int by_joint_p(const void *shifts, uint32_t a, uint32_t b)

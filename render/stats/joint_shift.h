@@ -11,8 +11,9 @@ typedef enum {
     JOINT_FEW_RUNS,
     JOINT_WORSE,
     JOINT_BETTER,
-    JOINT_MAYBE_WORSE, /* it would be confirmed at twice the false-alarm rate */
-    JOINT_NOISY,       /* a loss of over twice the threshold could hide in the noise */
+    JOINT_MAYBE_WORSE,  /* it would be confirmed at twice the false-alarm rate */
+    JOINT_NOISY,        /* a loss of over twice the threshold could hide in the noise */
+    JOINT_MAYBE_BETTER, /* none could, and the median is better by the threshold or more */
     JOINT_SAME,
 } JointFinding;
 

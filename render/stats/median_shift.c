@@ -25,7 +25,7 @@ static ShiftFinding finding_of(const MedianShift *shift, int apart, double worst
         return SHIFT_MAY_HAVE_RISEN;
     if (shift->margin > least && worst > least)
         return SHIFT_NOISY;
-    return SHIFT_NONE;
+    return large && difference < 0 ? SHIFT_MAY_HAVE_FALLEN : SHIFT_NONE;
 }
 
 static void judge_by_band(MedianShift *shift, Interval before, Interval after, double least)
@@ -86,9 +86,10 @@ MedianShift median_shift_judge(Values before, Values after, double threshold)
 
 double median_shift_runs_needed(const MedianShift *shift, double threshold)
 {
-    /* In standard errors: a rise is confirmed four times in five at 2.8, and the margin is usually
-     * below 2. The rank test needs a twentieth more runs than a t-test. */
-    bool suspected = shift->finding == SHIFT_MAY_HAVE_RISEN;
+    /* In standard errors: a change is confirmed four times in five at 2.8, and the margin is
+     * usually below 2. The rank test needs a twentieth more runs than a t-test. */
+    bool suspected =
+        shift->finding == SHIFT_MAY_HAVE_RISEN || shift->finding == SHIFT_MAY_HAVE_FALLEN;
     double wanted_error =
         suspected ? (shift->after - shift->before) / 2.8 : threshold * fabs(shift->before) / 2;
     return ceil(1.05 * 2 * pow(shift->deviation / wanted_error, 2));

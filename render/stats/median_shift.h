@@ -13,8 +13,9 @@ typedef enum {
     SHIFT_FEW_RUNS,
     SHIFT_ROSE,
     SHIFT_FELL,
-    SHIFT_MAY_HAVE_RISEN, /* the median is past the band and the threshold, but the runs overlap */
-    SHIFT_NOISY,          /* a change larger than the threshold could hide in the noise */
+    SHIFT_MAY_HAVE_RISEN,  /* the median is past the band and the threshold, but the runs overlap */
+    SHIFT_NOISY,           /* a rise larger than the threshold could hide in the noise */
+    SHIFT_MAY_HAVE_FALLEN, /* no such rise could, and the median fell by the threshold or more */
     SHIFT_NONE,
 } ShiftFinding;
 
@@ -35,7 +36,15 @@ typedef struct {
 /* `threshold` is the least change that counts, as a fraction of the before median. */
 MedianShift median_shift_judge(Values before, Values after, double threshold);
 
-/* About how many runs a side would settle a shift that is noisy or may have risen. */
+/* Whether every after run is below every before run, and only the band keeps the fall from being
+ * confirmed. The rank test will confirm it, if further runs lie apart too. */
+static inline bool median_shift_awaits_ranks(const MedianShift *shift, double threshold)
+{
+    return !shift->ranked && !shift->overlap && shift->finding != SHIFT_FELL &&
+           shift->before - shift->after >= threshold * fabs(shift->before) * SLACK;
+}
+
+/* About how many runs a side would settle a shift that is noisy, or may have risen or fallen. */
 double median_shift_runs_needed(const MedianShift *shift, double threshold);
 
 static inline bool median_shift_confirmed(const MedianShift *shift)

@@ -60,7 +60,7 @@ static void draw_chart(Page *page, Out *out, const Comparison *comparison)
     }
 }
 
-static const char *latency_word(Verdict verdict)
+static const char *latency_word(const LoadChange *change)
 {
     static const char *const words[] = {
         [VERDICT_NOT_COMPARABLE] = "not judged",
@@ -71,7 +71,9 @@ static const char *latency_word(Verdict verdict)
         [VERDICT_TOO_NOISY] = "too noisy",
         [VERDICT_NO_CHANGE] = "no change",
     };
-    return words[verdict];
+    bool looks_faster =
+        change->verdict == VERDICT_NO_CHANGE && change->shift.finding == SHIFT_MAY_HAVE_FALLEN;
+    return looks_faster ? "not slower" : words[change->verdict];
 }
 
 /* The code of the reason that a figure other than a latency gave the verdict, or "". */
@@ -96,7 +98,7 @@ static void add_row(Doc *doc, const Comparison *comparison, const LoadChange *ch
     const MedianShift *shift = &change->shift;
     LoadMeasure fact = change->measure;
     bool latency = load_measure_is_latency(fact);
-    const char *finding = latency ? latency_word(change->verdict) : failure_of(comparison, fact);
+    const char *finding = latency ? latency_word(change) : failure_of(comparison, fact);
     bool is_short = change->has_few_requests && change->verdict == VERDICT_INSUFFICIENT_RUNS;
     finding = is_short ? "few requests" : finding;
     bool fails = latency ? change->verdict == VERDICT_REGRESSION : *finding != '\0';

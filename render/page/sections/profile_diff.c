@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "base/sort.h"
 #include "base/utf8.h"
+#include "compare/own_changes.h"
 #include "compare/profiles.h"
 #include "doc/sides.h"
 #include "measure/code_kinds.h"
@@ -12,6 +13,9 @@
 /* Functions whose total changed although their self cost did not: mostly the callers of those
  * listed above them, so a few are enough. */
 #define CALLER_ROWS 3
+
+/* Own functions that head the table, for the change in them and what they call. */
+#define OWN_ROWS 5
 
 /* Changed functions that get a sandwich. */
 #define SANDWICHES 3
@@ -127,17 +131,35 @@ static int by_turnover(const void *context, uint32_t a, uint32_t b)
     return ORDER(turnover(&functions[b].total), turnover(&functions[a].total));
 }
 
-/* Fills `rows` with places in `functions`: those whose self cost changed, then a few whose total
- * did, then the largest unconfirmed differences. */
+static bool is_leader(const Ids *rows, size_t count, uint32_t row)
+{
+    for (size_t i = 0; i < count; i++)
+        if (rows->at[i] == row)
+            return true;
+    return false;
+}
+
+/* Fills `rows` with places in `functions`: the own functions that the changes belong to, those
+ * whose self cost changed, a few more whose total did, then the largest unconfirmed differences. */
 static void choose_rows(const Page *page, const ProfileComparison *profiles, Ids *rows)
 {
     const FunctionChange *functions = profiles->functions.at;
     RowLimit limit = page->limit;
     Ids callers = {0}, others = {0};
     size_t most_others = profiles->tested ? limit.others : MAX(limit.others, limit.confirmed);
+    LeadingChange leading = leading_change(profiles, ANY_WAY);
+    if (leading.function && !leading.with_callees && limit.confirmed > 0)
+        vec_push(rows, profiles->row_of[leading.function->function]);
+    vec_each (own, &profiles->own_changes)
+        if (rows->len < MIN(OWN_ROWS, limit.confirmed) &&
+            (leading.with_callees || !change_confirmed(functions[own->row].self.change)))
+            vec_push(rows, own->row);
+    size_t leaders = rows->len;
     for (uint32_t row = 0; row < profiles->functions.len; row++) {
+        if (is_leader(rows, leaders, row))
+            continue;
         if (change_confirmed(functions[row].self.change)) {
-            if (row < limit.confirmed)
+            if (rows->len < limit.confirmed)
                 vec_push(rows, row);
         } else if (change_confirmed(functions[row].total.change)) {
             vec_push(&callers, row);
@@ -215,16 +237,26 @@ void describe_diff_functions(Page *page, const Comparison *comparison)
     diff_basis_note(page, comparison, profiles->basis_note);
 }
 
+static void describe_sandwich(Page *page, const Comparison *comparison, uint32_t function)
+{
+    doc_add(&page->doc, NODE_HEADING, NULL, "Around `%.*s`",
+            STR_ARG(function_name(&page->evidence->stacks, function)));
+    describe_diff_sandwich(page, comparison, function);
+}
+
 static void describe_sandwiches(Page *page, const Comparison *comparison)
 {
     const ProfileComparison *profiles = &comparison->profiles;
-    for (size_t row = 0; row < SANDWICHES && row < profiles->functions.len; row++) {
-        const FunctionChange *change = &profiles->functions.at[row];
-        if (change->self.change == CHANGE_NONE)
+    const FunctionChange *leader = leading_change(profiles, ANY_WAY).function;
+    size_t shown = leader != NULL;
+    if (leader)
+        describe_sandwich(page, comparison, leader->function);
+    vec_each (change, &profiles->functions) {
+        if (change == leader)
+            continue;
+        if (change->self.change == CHANGE_NONE || shown++ == SANDWICHES)
             break;
-        doc_add(&page->doc, NODE_HEADING, NULL, "Around `%.*s`",
-                STR_ARG(function_name(&page->evidence->stacks, change->function)));
-        describe_diff_sandwich(page, comparison, change->function);
+        describe_sandwich(page, comparison, change->function);
     }
 }
 

@@ -61,7 +61,10 @@ static void add_row(Doc *doc, const Comparison *comparison, const SubjectChange 
             high = spell_value(measure, fabs(interval.high));
     bool is_point = interval.low * interval.high >= 0 && strcmp(low.text, high.text) == 0;
     diff_interval_cell(doc, is_point ? NO_INTERVAL : interval, low, high);
-    doc_add(doc, NODE_CELL, NULL, "%s", findings[change->verdict].word);
+    bool looks_better =
+        change->verdict == VERDICT_NO_CHANGE && shift->finding == JOINT_MAYBE_BETTER;
+    doc_add(doc, NODE_CELL, NULL, "%s",
+            looks_better ? "not worse" : findings[change->verdict].word);
     if (tone == TONE_NEUTRAL && !joint_shift_confirmed(shift) && !is_point)
         say_why_unconfirmed(doc, comparison, interval,
                             shift->medians[AFTER] / shift->medians[BEFORE] - 1, "may be chance");

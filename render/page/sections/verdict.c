@@ -1,5 +1,6 @@
 #include "page/sections/verdict.h"
 
+#include "compare/own_changes.h"
 #include "compare/profiles.h"
 #include "compare/side_notes.h"
 #include "compare/unread.h"
@@ -38,29 +39,27 @@ static void add_remark(Doc *doc, const char *label, Str text, Str code)
         doc_add(doc, NODE_REASON, NULL, "%.*s", STR_ARG(code));
 }
 
-static bool has_confirmed_total(const ProfileComparison *profiles)
+/* On a terminal the table is in sight, but it may have no room for the totals. */
+static void add_largest_function(Page *page, const ProfileComparison *profiles)
 {
-    vec_each (function, &profiles->functions)
-        if (change_confirmed(function->total.change))
-            return true;
-    return false;
+    Doc *doc = &page->doc;
+    LeadingChange leading = leading_change(profiles, ANY_WAY);
+    if (doc->medium == MEDIUM_TERMINAL && !leading.with_callees)
+        return;
+    if (leading.function)
+        doc_item(doc, NULL, "The largest change in %.*s is in `%.*s`%s, from %s to %s.",
+                 STR_ARG(profiles->basis_text),
+                 STR_ARG(function_name(&page->evidence->stacks, leading.function->function)),
+                 leading.with_callees ? " and what it calls" : "",
+                 spell_on_basis(profiles, leading.cost->before).text,
+                 spell_on_basis(profiles, leading.cost->after).text);
+    else if (profiles->tested && !has_confirmed_total(profiles))
+        doc_item(doc, NULL, "No function changed beyond the noise.");
 }
 
-/* The confirmed change of the largest size among functions, and among statements. */
-static void add_largest_changes(Page *page, const Comparison *comparison)
+static void add_largest_statement(Doc *doc, const Comparison *comparison)
 {
-    const ProfileComparison *profiles = &comparison->profiles;
     const StatementComparison *queries = &comparison->queries;
-    Doc *doc = &page->doc;
-    const FunctionChange *function = profiles->functions.at;
-    if (comparison->from_load && function && change_confirmed(function->self.change))
-        doc_item(doc, NULL, "The largest change in %.*s is in `%.*s`, from %s to %s.",
-                 STR_ARG(profiles->basis_text),
-                 STR_ARG(function_name(&page->evidence->stacks, function->function)),
-                 spell_on_basis(profiles, function->self.before).text,
-                 spell_on_basis(profiles, function->self.after).text);
-    else if (comparison->from_load && profiles->tested && !has_confirmed_total(profiles))
-        doc_item(doc, NULL, "No function changed beyond the noise.");
     const StatementChange *statement = queries->statements.at;
     if (!statement || !change_confirmed(statement->change))
         return;
@@ -123,9 +122,11 @@ void describe_verdict(Page *page, const Comparison *comparison)
         bool needed = comparison_reason(comparison, code_named(waiver->code)) != NULL;
         add_remark(doc, needed ? "Waived" : "Waived, but not needed", waiver->reason, waiver->code);
     }
-    /* On a terminal, the tables that say the same are in sight. */
+    if (comparison->from_load && !comparison->gains_are_void)
+        add_largest_function(page, &comparison->profiles);
+    /* On a terminal, the table that says the same is in sight. */
     if (doc->medium != MEDIUM_TERMINAL && !comparison->gains_are_void)
-        add_largest_changes(page, comparison);
+        add_largest_statement(doc, comparison);
     doc_close(doc, box);
 }
 

@@ -103,6 +103,9 @@ test("a rise spread over a function's callees does not pass, and a new wrapper d
   assert.equal(outcome(result), "SUSPECTED-REGRESSION overlap");
   assert.match(result.headline, /^encode, with what it calls, grew/);
   assert.equal(verdict(before, side("retry;encode", 14)), "NO-CHANGE within-noise");
+  const inShares = (after) => verdict(before, after, "--basis", "share");
+  assert.equal(inShares(side("encode", 20)), "SUSPECTED-REGRESSION overlap");
+  assert.equal(inShares(side("retry;encode", 14)), "NO-CHANGE within-noise");
 });
 
 test("another program, or one that lost its names, is not compared", () => {
@@ -226,6 +229,36 @@ test("one run a side decides only a plain change", () => {
   assert.equal(outcome(diff(one(1000), one(1600))), "SUSPECTED-REGRESSION few-runs");
   assert.equal(outcome(diff(one(1000), one(400))), "INSUFFICIENT-RUNS few-runs");
   assert.equal(outcome(diff(one(1000), one(3000))), "REGRESSION slower");
+});
+
+test("a rise of 12% takes three runs a side to fail the gate, unless a new function holds it", () => {
+  const status = (count, after) => {
+    const side = (weights) =>
+      folder({
+        "evidence.ini": "[run]\nrelation = repeats\n",
+        ...Object.fromEntries(
+          Array.from({ length: count }, (_, index) => [
+            `run-${index + 1}/cpu.folded`,
+            stacks({ ...weights, tick: 1 + index }, 10),
+          ]),
+        ),
+      });
+    return run(["diff", side(STEADY), side({ ...STEADY, ...after }), "--gate"]).status;
+  };
+  // The whole is 4,000, so 480 is 12% of it and 1,000 is 25%.
+  const statuses = (after) => [1, 2, 3].map((count) => status(count, after));
+  assert.deepEqual(statuses({ a: 1480 }), [3, 3, 1]);
+  assert.deepEqual(statuses({ fresh: 480 }), [1, 1, 1]);
+  assert.deepEqual(statuses({ a: 2000 }), [1, 1, 1]);
+  assert.deepEqual(statuses({ a: 520 }), [3, 3, 0]);
+});
+
+test("a fall of the whole that may be chance passes, and is said to be unconfirmed", () => {
+  const side = (factors) => runs((index) => times(STEADY, factors[index]), "work = 1");
+  const result = diff(side([1, 1.1, 0.9]), side([0.8, 0.9, 0.85]));
+  assert.equal(outcome(result), "NO-CHANGE within-noise");
+  assert.match(result.headline, /15\.0% smaller: not slower, the fall is not confirmed/);
+  assert.match(result.advice, /More runs/);
 });
 
 test("one run a side does not pass, unless it is one file or the threshold allows for processes", () => {

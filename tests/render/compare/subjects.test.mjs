@@ -41,6 +41,18 @@ test("one benchmark that is worse fails the gate, whatever the others gain", () 
   assert.deepEqual(caveatCodes(result), ["one-process"]);
 });
 
+test("a gain that may be chance is not called no change", () => {
+  const sides = {
+    a: go({ Parse: 1000 }, { spread: [1, 1.01, 0.99, 1.02, 0.98, 0.49] }),
+    b: go({ Parse: 500 }, { spread: [1, 1.01, 0.99, 1.02, 2, 2] }),
+  };
+  const result = diff(sides.a, sides.b);
+  assert.deepEqual(outcome(result), ["NO-CHANGE", "pass", "within-noise"]);
+  assert.match(result.headline, /not worse, the gain is not confirmed\.$/);
+  assert.match(result.advice, /More repeats/);
+  assert.doesNotMatch(ok(["diff", "a", "b"], { cwd: folder(sides) }), /no change  /);
+});
+
 test("the verdict is that of the benchmark which fares worst", () => {
   const wide = [1, 1.3, 0.8, 1.2, 0.9, 1];
   for (const [after, ...expected] of [
