@@ -190,12 +190,20 @@ static Verdict judge_noise(const Trend *trend, const LatestOfAll *all, Buf *text
         return VERDICT_TOO_NOISY;
     }
     const Latest *better = first_with(all, -1, true);
-    if (better)
-        describe(trend, better, text);
+    const Latest *shown = better ? better : first_with(all, -1, false);
+    if (shown)
+        describe(trend, shown, text);
     else
         buf_printf(text,
                    "nothing lies beyond the noise of the level before. A loss of %s could hide.",
                    spell_share(fmax(usual, threshold)).text);
+    if (shown && !better) {
+        buf_add(text, STR(" That is a pass: " UNCONFIRMED_FALL "."));
+        if (shown->track->role == TRACK_PROFILE)
+            buf_add(text, STR(" No function accounts for it, so it may be a faster machine."));
+        else
+            buf_printf(text, " %d runs would decide.", STEP_LEAST_RUNS);
+    }
     if (noisiest->hidden > allowed) {
         buf_printf(text, " The noise is greatest in the ");
         track_describe(noisiest->track, text);

@@ -53,6 +53,16 @@ test("one bad run is no step, even as the last", () => {
   assert.deepEqual(told(ofProfiles(14, bad)), []);
 });
 
+test("one good run as the last passes, and is not said to lie within the noise", () => {
+  const history = historyFolder(
+    loads(14, (i) => (i === 13 ? 10 : 20)),
+    "json",
+  );
+  const { verdict, reason } = trend(history, "--gate");
+  assert.equal(verdict, "NO-CHANGE");
+  assert.match(reason, /p95 latency fell .* the fall is not confirmed\. 3 runs would decide/);
+});
+
 test("a slower machine is blamed on no function", () => {
   assert.deepEqual(told(ofProfiles(14, from(8, { all: 1.5 }))), [["step", "c9", null]]);
 });
