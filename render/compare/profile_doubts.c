@@ -285,7 +285,7 @@ uint32_t caller_that_grew(const Comparison *comparison)
 {
     const ProfileComparison *profiles = &comparison->profiles;
     const FunctionChange *grown = largest_caller(profiles, true);
-    if (!grown || profiles->basis != BASIS_MAJORITY || change_is_growth(grown->self.change) ||
+    if (!grown || profiles->net_basis != BASIS_MAJORITY || change_is_growth(grown->self.change) ||
         profiles->net.moved > 0)
         return NO_ID;
     double growth = grown->total.after - grown->total.before;
