@@ -249,6 +249,15 @@ const StatementChange *comparison_statement(const Comparison *comparison, Str qu
     return NULL;
 }
 
+const Measurements *comparison_measurements(const Comparison *comparison, const EvidenceKind *kind,
+                                            Side side)
+{
+    vec_each (all, &comparison->measurements)
+        if ((*all)->kind == kind && (*all)->group == comparison->groups[side])
+            return *all;
+    return NULL;
+}
+
 const SubjectChange *comparison_subject(const Comparison *comparison, const EvidenceKind *kind,
                                         Str name, const char *measure)
 {

@@ -271,6 +271,10 @@ const FunctionChange *comparison_function(const Comparison *comparison, uint32_t
 /* What became of the statement that reads as `query` on either side, or NULL. */
 const StatementChange *comparison_statement(const Comparison *comparison, Str query);
 
+/* One side's measurements of a kind, or NULL. */
+const Measurements *comparison_measurements(const Comparison *comparison, const EvidenceKind *kind,
+                                            Side side);
+
 /* What became of one measure of the subject called `name`, or NULL. */
 const SubjectChange *comparison_subject(const Comparison *comparison, const EvidenceKind *kind,
                                         Str name, const char *measure);

@@ -70,14 +70,6 @@ Breach find_failing_checks(Comparison *comparison)
         STR("Mend what the checks find, or accept these runs with --waive failing=REASON.")};
 }
 
-static const Measurements *endpoints_of(const Comparison *comparison, Side side)
-{
-    vec_each (all, &comparison->measurements)
-        if ((*all)->kind == &endpoint_kind && (*all)->group == comparison->groups[side])
-            return *all;
-    return NULL;
-}
-
 static const Subject *namesake(const Measurements *all, const Subject *subject)
 {
     vec_each (other, &all->subjects)
@@ -102,8 +94,8 @@ static ErrorCount pooled_endpoint(const Measurements *all, const Subject *subjec
 /* A rise of the whole's errors already fails the gate. */
 Breach find_failing_endpoint(Comparison *comparison)
 {
-    const Measurements *before = endpoints_of(comparison, BEFORE);
-    const Measurements *after = endpoints_of(comparison, AFTER);
+    const Measurements *before = comparison_measurements(comparison, &endpoint_kind, BEFORE);
+    const Measurements *after = comparison_measurements(comparison, &endpoint_kind, AFTER);
     if (!before || !after || find_more_errors(comparison).text.len > 0)
         return NO_BREACH;
     vec_each (subject, &after->subjects) {
@@ -132,8 +124,8 @@ static size_t runs_without(const Measurements *all, const Artifacts *loads, cons
 
 Breach find_missing_endpoint(Comparison *comparison)
 {
-    const Measurements *before = endpoints_of(comparison, BEFORE);
-    const Measurements *after = endpoints_of(comparison, AFTER);
+    const Measurements *before = comparison_measurements(comparison, &endpoint_kind, BEFORE);
+    const Measurements *after = comparison_measurements(comparison, &endpoint_kind, AFTER);
     if (!before || !after)
         return NO_BREACH;
     const Artifacts *loads = comparison->loads;

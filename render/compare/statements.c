@@ -89,7 +89,7 @@ static void fill_tests(Pairing *pairing, const Comparison *comparison)
     time->assumed_noise = NOISE_UNSCALED;
     calls->threshold = time->threshold = comparison->options.threshold;
     for (size_t run = 0; run < cost_test_columns(calls); run++) {
-        Side side = run < before ? BEFORE : AFTER;
+        Side side = cost_test_side(calls, run);
         size_t repeat = side == BEFORE ? run : run - before;
         const QuerySummary *summary = &pairing->summaries[side];
         if (comparison->queries.per_request)

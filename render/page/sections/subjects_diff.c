@@ -28,15 +28,6 @@ static const struct {
     [VERDICT_NO_CHANGE] = {"no change", 0},
 };
 
-static const Measurements *side_of(const Comparison *comparison, const EvidenceKind *kind,
-                                   Side side)
-{
-    vec_each (all, &comparison->measurements)
-        if ((*all)->kind == kind && (*all)->group == comparison->groups[side])
-            return *all;
-    return NULL;
-}
-
 static void add_row(Doc *doc, const Comparison *comparison, const SubjectChange *change,
                     bool is_first)
 {
@@ -52,9 +43,10 @@ static void add_row(Doc *doc, const Comparison *comparison, const SubjectChange 
         doc_open(doc, NODE_CELL, NULL);
     doc_add(doc, NODE_CELL, NULL, "%s", measure->name);
     each_side (side)
-        add_median_cell(
-            doc, (Asked){side_of(comparison, change->kind, side), change->subjects[side], measure},
-            shift->medians[side], side == BEFORE);
+        add_median_cell(doc,
+                        (Asked){comparison_measurements(comparison, change->kind, side),
+                                change->subjects[side], measure},
+                        shift->medians[side], side == BEFORE);
     diff_change_cell(doc, shift->medians[BEFORE], shift->medians[AFTER]);
     Interval interval = shift->interval;
     Spelled low = spell_value(measure, fabs(interval.low)),

@@ -50,7 +50,7 @@ test("a gain that may be chance is not called no change", () => {
   assert.deepEqual(outcome(result), ["NO-CHANGE", "pass", "within-noise"]);
   assert.match(result.headline, /not worse, the gain is not confirmed\.$/);
   assert.match(result.advice, /More repeats/);
-  assert.doesNotMatch(ok(["diff", "a", "b"], { cwd: folder(sides) }), /no change  /);
+  assert.doesNotMatch(ok(["diff", "a", "b"], { cwd: folder(sides) }), /no change {2}/);
 });
 
 test("the verdict is that of the benchmark which fares worst", () => {
