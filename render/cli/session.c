@@ -11,6 +11,7 @@
 #include "cli/progress.h"
 #include "formats/formats.h"
 #include "gather/listing.h"
+#include "gather/saved_report.h"
 #include "measure/capture_caveats.h"
 #include "measure/unify_paths.h"
 #include "model/canonical.h"
@@ -190,7 +191,7 @@ bool session_read(Session *session, const Texts *inputs, Artifacts *found)
     name_ignored(session, ignored_before, found->len > found_before);
     name_removed_prefix(session, found, found_before);
     return found->len > found_before ||
-           fail(&session->err, where_file(inputs->at[0]), "holds no capture that can be read");
+           fail_for_no_capture(&session->evidence, ignored_before, inputs->at[0], &session->err);
 }
 
 static bool redact(Session *session)

@@ -164,6 +164,15 @@ static bool bears_on(const Caveat *caveat, const Artifact *artifact, const Metri
            metric_is_cumulative(&artifact->profile, metric);
 }
 
+bool pool_uses_caveat(const Artifacts *artifacts, const Artifact *artifact, const Caveat *caveat)
+{
+    bool is_used = artifact->profile.metrics.len == 0;
+    vec_each (metric, &artifact->profile.metrics)
+        is_used = is_used || (bears_on(caveat, artifact, &metric->info) &&
+                              !profile_is_shadowed(artifacts, artifact, metric->info.name));
+    return is_used;
+}
+
 /* Two profilers may both call their metric "samples", yet sample at different rates. */
 static void note_mixed_profilers(View *view)
 {

@@ -7,6 +7,9 @@
  * succeeded, no sum of their weights can overflow. */
 bool pool_profiles(View *view, const Artifacts *artifacts, Str wanted, Error *err);
 
+/* Whether a caveat of `artifact` is true of some metric that `artifacts` take from that file. */
+bool pool_uses_caveat(const Artifacts *artifacts, const Artifact *artifact, const Caveat *caveat);
+
 /* A part is a label of a whole file. If `filter` names some of `artifacts` as parts, keeps only
  * those, appends the filter's other labels and returns true. */
 bool pool_choose_parts(Artifacts *artifacts, const Filter *filter, Strs *other_labels);

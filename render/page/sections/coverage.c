@@ -4,6 +4,7 @@
 
 #include "measure/load.h"
 #include "measure/load_caveats.h"
+#include "measure/pool.h"
 #include "page/appendices.h"
 #include "page/sections/plans.h"
 #include "page/sections/subjects.h"
@@ -242,8 +243,9 @@ void describe_caveats(Page *page, const Group *group, const View *view)
     add_all(&caveats, &cost.caveats);
     add_all(&caveats, &facts_queries(facts, group)->caveats);
     vec_each (artifact, &group->artifacts)
-        if (!(*artifact)->load)
-            add_all(&caveats, &(*artifact)->caveats);
+        vec_each (caveat, &(*artifact)->caveats)
+            if (!(*artifact)->load && pool_uses_caveat(&group->artifacts, *artifact, caveat))
+                caveats_add(&caveats, *caveat);
     list_caveats(page, &caveats);
     /* Beside a load result, an unread file of that lane is only the test's script. */
     if (group->all_loads.len == 0)

@@ -43,3 +43,10 @@ test("the hash is of the stored bytes", () => {
   const stored = gzipSync("a;b 3\r\n");
   assert.equal(artifact(file(stored)).sha256, createHash("sha256").update(stored).digest("hex"));
 });
+
+test("a folder of reports is refused with the command that reads it", () => {
+  const cwd = folder({ "cpu.folded": "main;work 9\n", "history/notes.txt": "nothing\n" });
+  ok(["report", "cpu.folded", "-o", "history/monday.html"], { cwd });
+  for (const command of ["summary", "report", "top"])
+    refused([command, "history"], /history: .*only by "flamecite trend".*name a report/, { cwd });
+});
