@@ -166,3 +166,22 @@ int compare_naturally(Str a, Str b)
     }
     return str_compare(a, b);
 }
+
+static int hex_value(char c)
+{
+    return is_digit(c) ? c - '0' : to_lower(c) - 'a' + 10;
+}
+
+Str percent_decode(Str text, Arena *arena)
+{
+    char *plain = arena_new(arena, char, text.len + 1);
+    size_t len = 0;
+    for (size_t i = 0; i < text.len; i++) {
+        int code = 0;
+        if (text.ptr[i] == '%' && i + 2 < text.len && str_all((Str){text.ptr + i + 1, 2}, is_hex))
+            code = hex_value(text.ptr[i + 1]) * 16 + hex_value(text.ptr[i + 2]);
+        plain[len++] = (char)(code >= ' ' ? code : text.ptr[i]);
+        i += code >= ' ' ? 2 : 0;
+    }
+    return (Str){plain, len};
+}

@@ -46,3 +46,6 @@ Str take_name_word(Str *rest);
 
 /* As str_compare, but digits compare as numbers, so that run-2 comes before run-10. */
 int compare_naturally(Str a, Str b);
+
+/* Undoes the "%5B" escapes of an address, but not those of control characters. */
+Str percent_decode(Str text, Arena *arena);

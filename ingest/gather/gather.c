@@ -185,9 +185,7 @@ static bool add_result(Gathering *gathering, Result *result)
         if (reads_report(gathering, file))
             return saved_report_adopt(&result->report, gathering->evidence, gathering->found,
                                       gathering->err);
-        return ignore(gathering, file,
-                      (Ignored){file->path, STR("a flamecite report; name it directly to read it"),
-                                LANE_NONE});
+        return ignore(gathering, file, (Ignored){file->path, STR(REPORT_NOT_NAMED), LANE_NONE});
     case CAPTURE_UNREAD:
         return ignore(gathering, file, result->captures.at[0].unread);
     case CAPTURE_FAILED:

@@ -45,7 +45,7 @@ bool fail_for_no_capture(const Evidence *evidence, size_t first_ignored, const c
                          Error *err)
 {
     for (size_t i = first_ignored; i < evidence->ignored.len; i++)
-        if (str_starts(evidence->ignored.at[i].reason, "a flamecite report"))
+        if (str_is(evidence->ignored.at[i].reason, REPORT_NOT_NAMED))
             return fail(err, where_file(input),
                         "holds no capture, and reports in a folder are read only by \"flamecite "
                         "trend\"; use that for their history, or name a report directly");

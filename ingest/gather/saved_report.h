@@ -23,6 +23,9 @@ void saved_report_free(SavedReport *report);
 /* Whether `report` wrote it, and not `diff` or `trend`. */
 bool saved_report_is_of_runs(const SavedReport *report);
 
+/* Why a report that lies in a folder is ignored. */
+#define REPORT_NOT_NAMED "a flamecite report; name it directly to read it"
+
 /* Fails because `input` gave no capture, with the remedy if that is because it holds reports. What
  * was ignored in it starts at `first_ignored`. */
 bool fail_for_no_capture(const Evidence *evidence, size_t first_ignored, const char *input,

@@ -175,29 +175,13 @@ size_t library_nearness(const SourceLibrary *library, const LibraryFile *file, S
     return (depth * 2 + alike) * 2 + (file->folder == library->favoured);
 }
 
-/* The byte of a "%5B" that starts `text`; else 0, as for a control character. */
-static int escaped_byte(Str text)
-{
-    if (text.len < 3 || text.ptr[0] != '%' || !is_hex(text.ptr[1]) || !is_hex(text.ptr[2]))
-        return 0;
-    int code = (int)strtol((char[]){text.ptr[1], text.ptr[2], '\0'}, NULL, 16);
-    return code >= ' ' ? code : 0;
-}
-
 Str script_path(Str address, Arena *arena)
 {
     if (!str_has(address, "://"))
         return address;
     address = str_take(&address, '?');
     address = str_take(&address, '#');
-    char *plain = arena_new(arena, char, address.len + 1);
-    size_t len = 0;
-    while (address.len > 0) {
-        int code = escaped_byte(address);
-        plain[len++] = (char)(code ? code : address.ptr[0]);
-        address = str_from(address, code ? 3 : 1);
-    }
-    return (Str){plain, len};
+    return percent_decode(address, arena);
 }
 
 void library_free(SourceLibrary *library)

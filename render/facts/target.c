@@ -112,7 +112,7 @@ void explain_unknown_fact(Nearest *nearest, Buf *why)
 
 static bool parse_option(Target *target, const char *allowed, Str option, Arena *arena, Buf *why)
 {
-    Str key = str_take(&option, '='), value = link_decode(option, arena);
+    Str key = str_take(&option, '='), value = percent_decode(option, arena);
     if (str_is(key, "unconfirmed") && value.len == 0 && is_one_of(key, allowed))
         return target->unconfirmed = true;
     bool has_subject = target->kind == TARGET_SELF || target->kind == TARGET_TOTAL ||
@@ -150,7 +150,7 @@ bool target_parse(Target *target, Str fragment, Str title, Arena *arena, Buf *wh
     const char *allowed = options_of(target->name);
     /* A subject may have measures with its tool's own names, which only the files can tell. */
     if (!allowed && title.len > 0) {
-        target->name = link_decode(target->name, arena);
+        target->name = percent_decode(target->name, arena);
         allowed = "id of vs unconfirmed";
     }
     if (!allowed) {
@@ -209,25 +209,6 @@ LinkKind link_kind(Str destination, bool is_image)
     if (name.len == 0 || is_line || is_one_of(extension, "md markdown rst adoc pdf"))
         return LINK_PLAIN;
     return known || !is_one_of(extension, "html htm") ? LINK_CITATION : LINK_PLAIN;
-}
-
-static int hex_value(char c)
-{
-    return is_digit(c) ? c - '0' : to_lower(c) - 'a' + 10;
-}
-
-Str link_decode(Str text, Arena *arena)
-{
-    char *plain = arena_new(arena, char, text.len + 1);
-    size_t len = 0;
-    for (size_t i = 0; i < text.len; i++) {
-        int code = 0;
-        if (text.ptr[i] == '%' && i + 2 < text.len && str_all((Str){text.ptr + i + 1, 2}, is_hex))
-            code = hex_value(text.ptr[i + 1]) * 16 + hex_value(text.ptr[i + 2]);
-        plain[len++] = (char)(code >= ' ' ? code : text.ptr[i]);
-        i += code >= ' ' ? 2 : 0;
-    }
-    return (Str){plain, len};
 }
 
 void link_encode(Str path, Buf *text)

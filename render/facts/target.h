@@ -105,8 +105,5 @@ typedef enum {
 
 LinkKind link_kind(Str destination, bool is_image);
 
-/* Undoes percent-encoding. */
-Str link_decode(Str text, Arena *arena);
-
 /* Appends `path` as a link's destination spells it. */
 void link_encode(Str path, Buf *text);

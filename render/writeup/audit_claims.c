@@ -1,4 +1,5 @@
 /* The second step of an audit: resolves each citation and compares its text with its fact. */
+#include "base/path.h"
 #include "sentence/traits.h"
 #include "writeup/audit.h"
 #include "writeup/cited_subject.h"
@@ -66,7 +67,7 @@ static void parse_claim(Audit *audit, Claim *claim)
     const Part *link = &audit->writeup.parts.at[claim->part];
     Str fragment = link->text;
     Buf why = {0};
-    claim->path = link_decode(str_take(&fragment, '#'), &audit->arena);
+    claim->path = percent_decode(str_take(&fragment, '#'), &audit->arena);
     claim->kind = link->kind == PART_IMAGE ? CLAIM_FIGURE : CLAIM_MEASURED;
     if (target_parse(&claim->target, fragment, link->title, &audit->arena, &why))
         buf_add(&why, misplacement(claim, link->kind == PART_IMAGE));

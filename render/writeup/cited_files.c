@@ -1,6 +1,7 @@
 #include "writeup/cited_files.h"
 
 #include "base/limits.h"
+#include "base/path.h"
 #include "facts/target.h"
 
 uint32_t cited_find(const CitedList *list, Str path, bool is_picture)
@@ -14,7 +15,7 @@ uint32_t cited_find(const CitedList *list, Str path, bool is_picture)
 static Str picture_path(Str destination, Arena *arena)
 {
     Str path = str_take(&destination, '#');
-    return link_decode(str_take(&path, '?'), arena);
+    return percent_decode(str_take(&path, '?'), arena);
 }
 
 const Cited *cited_files_picture(const CitedFiles *cited_files, Str destination, Arena *scratch)
@@ -39,7 +40,7 @@ static void mention_link(CitedList *list, const Part *link, Arena *arena)
         mention(list, picture_path(link->text, arena), true);
     } else if (kind == LINK_CITATION && target_parse(&target, fragment, link->title, arena, &why) &&
                !target_is_unmeasured(target.kind)) {
-        mention(list, link_decode(path, arena), false);
+        mention(list, percent_decode(path, arena), false);
         mention(list, target.vs, false);
     }
     vec_free(&why);

@@ -173,7 +173,7 @@ static bool can_be_linked(Str path, Arena *arena)
 {
     Buf link = {0};
     link_encode(path, &link);
-    bool can = str_equal(link_decode(buf_str(&link), arena), path);
+    bool can = str_equal(percent_decode(buf_str(&link), arena), path);
     buf_add(&link, STR("#sum"));
     can = can && link_kind(buf_str(&link), false) == LINK_CITATION;
     vec_free(&link);
