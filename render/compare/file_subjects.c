@@ -3,6 +3,14 @@
 #include "compare/reasons.h"
 #include "runs/partners.h"
 
+static bool holds_only_loads(const Group *group)
+{
+    vec_each (artifact, &group->artifacts)
+        if (!(*artifact)->load)
+            return false;
+    return true;
+}
+
 void choose_first_subject(Comparison *comparison, Buf *differences)
 {
     const Group **groups = comparison->groups;
@@ -11,13 +19,15 @@ void choose_first_subject(Comparison *comparison, Buf *differences)
         return;
     /* A side with one subject chooses, since several of the other's may fit its paths. */
     Side side = groups[AFTER]->next_subject ? BEFORE : AFTER;
-    for (const Group *group = groups[side]; group; group = group->next_subject) {
-        const Group *partner = partner_of(group, groups[!side]);
-        if (partner) {
-            groups[side] = group;
-            groups[!side] = partner;
-            return;
-        }
+    const Group *chosen = NULL;
+    for (const Group *group = groups[side]; group; group = group->next_subject)
+        if (partner_of(group, groups[!side]) &&
+            (!chosen || (holds_only_loads(chosen) && !holds_only_loads(group))))
+            chosen = group;
+    if (chosen) {
+        groups[!side] = partner_of(chosen, groups[!side]);
+        groups[side] = chosen;
+        return;
     }
     side = groups[BEFORE]->next_subject ? BEFORE : AFTER;
     buf_printf(differences,

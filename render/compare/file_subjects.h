@@ -4,8 +4,9 @@
 
 #include "compare/compare.h"
 
-/* Where the sides hold several subjects, moves `groups` to the first that both have. If there is
- * none, appends a sentence to `differences`. */
+/* Where the sides hold several subjects, moves `groups` to the first that both have. Only its
+ * functions and statements are shown, so one that has any comes before those that do not. If there
+ * is none, appends a sentence to `differences`. */
 void choose_first_subject(Comparison *comparison, Buf *differences);
 
 /* A subject of the before side that the after side lacks, or NULL. */

@@ -187,3 +187,17 @@ test("neither can a night of a trend lose a test, or hide in its noise", () => {
     assert.match(gate(path, erratic), /^TOO-NOISY/);
   }
 });
+
+test("the functions of a test are shown when the tests before it have no profile", () => {
+  const files = { "evidence.ini": "[run]\nmodel = open\nrate = 100\n" };
+  for (const side of ["before", "after"]) {
+    for (const n of [1, 2, 3]) {
+      const id = Object.keys(files).length;
+      files[`${side}/list/run-${n}/k6.json`] = k6Summary(20 + n / 10, id);
+      files[`${side}/search/run-${n}/k6.json`] = k6Summary(80 + n / 10, id + 1);
+      files[`${side}/search/run-${n}/cpu.folded`] = `main;rank ${5000 + id}\n`;
+    }
+  }
+  const { functions } = json(["diff", "before", "after"], { cwd: folder(files) });
+  assert.ok(functions.some(({ name }) => name === "rank"));
+});
