@@ -216,6 +216,8 @@ void builder_expect(Builder *builder, uint32_t metric, size_t count)
 
 void builder_prefetch(const Builder *builder, uint32_t metric, Sample sample)
 {
+    if (builder->options.times == TIMES_DROPPED)
+        sample.time = NO_TIME;
     index_prefetch(&builder->rows.at[metric], hash_row(sample));
 }
 

@@ -85,7 +85,7 @@ bool builder_add(Builder *builder, uint32_t metric, Sample sample);
 /* Makes room for `count` more samples of a metric, for a reader that knows how many will come. */
 void builder_expect(Builder *builder, uint32_t metric, size_t count);
 
-/* Starts to fetch what builder_add will need for a sample that has no time. */
+/* Starts to fetch what builder_add will need. */
 void builder_prefetch(const Builder *builder, uint32_t metric, Sample sample);
 
 /* Says that a sample which was added lasted until `time`, and so did the profile. */

@@ -17,6 +17,11 @@ typedef struct {
     size_t columns;
 } Pen;
 
+static int width_of(const Picture *picture)
+{
+    return picture->width ? picture->width : WINDOW_WIDTH;
+}
+
 static void write_note(Pen *pen, Str note)
 {
     while (note.len > 0) {
@@ -53,12 +58,11 @@ static const char *kind_label(const Flame *flame, CodeKind kind)
     return kind == CODE_OWN ? "Spans" : "Uninstrumented or runtime";
 }
 
-static void write_legend(Pen *pen, const Picture *picture, const Flame *flame)
+static void write_legend(Pen *pen, const Picture *picture, const Flame *flame, unsigned present)
 {
     int x = 0;
     for (size_t i = 0; picture->legend && i < picture->legend_count; i++)
         write_swatch(pen, &x, picture->legend[i]);
-    unsigned present = picture->legend || flame->paint ? 0 : flame_kinds_present(flame);
     for (CodeKind kind = 0; kind < CODE_KIND_COUNT; kind++)
         if (present >> kind & 1)
             write_swatch(pen, &x, (LegendEntry){code_kind_name(kind), kind_label(flame, kind)});
@@ -78,12 +82,13 @@ static void write_head(Pen *pen, const Picture *picture)
     pen->y += MARGIN;
 }
 
-static void write_body(Pen *pen, const Picture *picture, Flame *flame, int width)
+/* `present` has a bit for each kind of code that the legend should show. */
+static void write_body(Pen *pen, const Picture *picture, const Flame *flame, FlameLayout layout,
+                       unsigned present)
 {
     Out *out = pen->out;
-    FlameLayout layout = flame_layout(flame);
     write_head(pen, picture);
-    double margin = 100.0 * MARGIN / width;
+    double margin = 100.0 * MARGIN / width_of(picture);
     out_html(out,
              "<svg id=\"frames\" x=\"%.3f%%\" y=\"%d\" width=\"%.3f%%\" height=\"%d\" "
              "font-size=\"%d\">\n",
@@ -96,7 +101,7 @@ static void write_body(Pen *pen, const Picture *picture, Flame *flame, int width
              "<text id=\"matched\" x=\"100%%\" dx=\"-%d\" y=\"%d\"/>\n",
              MARGIN, pen->y, MARGIN, pen->y + LINE + 4);
     pen->y += 4;
-    write_legend(pen, picture, flame);
+    write_legend(pen, picture, flame, present);
     pen->y += 4;
     vec_each (note, &picture->notes)
         write_note(pen, *note);
@@ -104,18 +109,22 @@ static void write_body(Pen *pen, const Picture *picture, Flame *flame, int width
         write_note(pen, layout.too_deep ? STR("The narrowest and deepest frames are left out.")
                                         : STR("Frames too narrow to see are left out."));
     pen->y += MARGIN;
-    vec_free(&layout.boxes);
 }
 
 void picture_write(Out *out, const Picture *picture, const Flame *flame)
 {
-    int width = picture->width ? picture->width : WINDOW_WIDTH;
+    int width = width_of(picture);
     Flame sized = *flame;
     sized.usual_width = MAX(width - 2 * MARGIN, 1);
     sized.font_size = picture->font_size;
-    Out body = {0};
-    Pen pen = {&body, 0, (size_t)MAX(sized.usual_width / NOTE_CHARACTER, 8)};
-    write_body(&pen, picture, &sized, width);
+    FlameLayout layout = flame_layout(&sized), frameless = layout;
+    unsigned present = picture->legend || flame->paint ? 0 : flame_kinds_present(flame);
+    /* The file starts with its height, which a trial without the frames tells. */
+    Out trial = {0};
+    Pen pen = {&trial, 0, (size_t)MAX(sized.usual_width / NOTE_CHARACTER, 8)};
+    frameless.boxes.len = 0;
+    write_body(&pen, picture, &sized, frameless, present);
+    vec_free(&trial.buf);
 
     out_html(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n" OUTPUT_MARK
                   "\n<svg xmlns=\"http://www.w3.org/2000/svg\" class=\"picture\" ");
@@ -127,9 +136,10 @@ void picture_write(Out *out, const Picture *picture, const Flame *flame)
     if (picture->style)
         out_trusted(out, asset_text(picture->style));
     out_html(out, "]]></style>\n<rect id=\"paper\" width=\"100%%\" height=\"100%%\"/>\n");
-    out_trusted(out, buf_str(&body.buf));
+    pen.out = out;
+    write_body(&pen, picture, &sized, layout, present);
     out_html(out, "<script><![CDATA[\n");
     out_trusted(out, asset_text("standalone.js"));
     out_html(out, "]]></script>\n</svg>\n");
-    vec_free(&body.buf);
+    vec_free(&layout.boxes);
 }

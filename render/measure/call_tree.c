@@ -68,7 +68,7 @@ static void order_children(void *context, size_t from, size_t to)
     vec_free(&children);
 }
 
-void call_tree_finish(CallTree *tree, const Stacks *stacks)
+void call_tree_sum(CallTree *tree)
 {
     size_t count = tree->trie.nodes.len;
     cover_all_nodes(tree);
@@ -77,11 +77,19 @@ void call_tree_finish(CallTree *tree, const Stacks *stacks)
     vec_trim(&tree->self);
     tree->total =
         memcpy(mem_resize(NULL, count, sizeof(Cost)), tree->self.at, count * sizeof(Cost));
+    for (uint32_t node = (uint32_t)count - 1; node != TRIE_ROOT; node--)
+        cost_add(&tree->total[call_tree_parent(tree, node)], tree->total[node]);
+}
+
+void call_tree_finish(CallTree *tree, const Stacks *stacks)
+{
+    size_t count = tree->trie.nodes.len;
+    if (!tree->total)
+        call_tree_sum(tree);
     tree->first_child = mem_new_written(uint32_t, count);
     tree->next_sibling = mem_new(uint32_t, count);
     for (uint32_t node = (uint32_t)count - 1; node != TRIE_ROOT; node--) {
         uint32_t parent = call_tree_parent(tree, node);
-        cost_add(&tree->total[parent], tree->total[node]);
         tree->next_sibling[node] = tree->first_child[parent];
         tree->first_child[parent] = node;
     }
@@ -98,32 +106,42 @@ void call_tree_free(CallTree *tree)
     *tree = (CallTree){0};
 }
 
-/* A sibling's rows lie far off, and can be on their way while the walk goes down. */
-static void prefetch_node(const CallTree *tree, uint32_t node)
+/* Lists the nodes so that each is followed by its descendants, and sets `ends`, by node, to the
+ * place after those. Unlike the steps of a Walk, these do not wait for one another. */
+static void list_depth_first(const CallTree *tree, uint32_t *order, uint32_t *ends)
 {
-    __builtin_prefetch(&tree->trie.nodes.at[node]);
-    __builtin_prefetch(&tree->self.at[node]);
-    __builtin_prefetch(&tree->total[node]);
-    __builtin_prefetch(&tree->first_child[node]);
-    __builtin_prefetch(&tree->next_sibling[node]);
+    uint32_t count = (uint32_t)tree->trie.nodes.len;
+    for (uint32_t node = count - 1; node != TRIE_ROOT; node--)
+        ends[call_tree_parent(tree, node)] += ++ends[node];
+    /* Each entry is the size of a subtree until its node is placed, and then grows to its end. */
+    ends[TRIE_ROOT] = 1;
+    for (uint32_t node = 1; node < count; node++) {
+        uint32_t *next = &ends[call_tree_parent(tree, node)], place = *next;
+        *next += ends[node];
+        order[place] = node;
+        ends[node] = place + 1;
+    }
 }
 
 FunctionCost *call_tree_function_costs(const CallTree *tree, const Stacks *stacks)
 {
-    FunctionCost *costs = mem_new(FunctionCost, stacks->functions.len);
-    uint32_t *open_calls = mem_new(uint32_t, stacks->functions.len);
-    for (Walk walk = walk_start(tree); walk_next(&walk);) {
-        uint32_t function = call_tree_function(tree, walk.node);
-        if (!walk.entering) {
-            open_calls[function]--;
-            continue;
+    size_t count = tree->trie.nodes.len;
+    FunctionCost *costs = mem_new_written(FunctionCost, stacks->functions.len);
+    uint32_t *order = mem_new(uint32_t, count), *ends = mem_new_written(uint32_t, count);
+    /* By function: the end of its latest outermost call. */
+    uint32_t *open_until = mem_new_written(uint32_t, stacks->functions.len);
+    list_depth_first(tree, order, ends);
+    for (uint32_t place = 1; place < count; place++) {
+        uint32_t node = order[place], function = call_tree_function(tree, node);
+        cost_add(&costs[function].self, tree->self.at[node]);
+        if (place >= open_until[function]) {
+            cost_add(&costs[function].total, tree->total[node]);
+            open_until[function] = ends[node];
         }
-        prefetch_node(tree, tree->next_sibling[walk.node]);
-        cost_add(&costs[function].self, tree->self.at[walk.node]);
-        if (open_calls[function]++ == 0)
-            cost_add(&costs[function].total, tree->total[walk.node]);
     }
-    free(open_calls);
+    free(open_until);
+    free(ends);
+    free(order);
     return costs;
 }
 

@@ -31,7 +31,10 @@ void call_tree_reserve(CallTree *tree, size_t nodes);
 /* Adds to the self cost of a node, which trie_child(&tree->trie, ...) gave. */
 void call_tree_add(CallTree *tree, uint32_t node, Cost cost);
 
-/* Computes totals and orders children. No node can be added after it. */
+/* Computes totals. No node can be added after it. */
+void call_tree_sum(CallTree *tree);
+
+/* Does that unless it is done, and orders children. */
 void call_tree_finish(CallTree *tree, const Stacks *stacks);
 
 void call_tree_free(CallTree *tree);
@@ -88,7 +91,7 @@ typedef struct {
     Cost self, total; /* a stack adds to `total` once, however often it holds the function */
 } FunctionCost;
 
-/* Each function's cost, by id, to be given to free(). */
+/* Each function's cost in a tree that has totals, by id, to be given to free(). */
 FunctionCost *call_tree_function_costs(const CallTree *tree, const Stacks *stacks);
 
 /* Builds, finished, the tree of the same stacks read from leaf to root. */

@@ -28,14 +28,18 @@ typedef struct {
     Ids pending;
 } Filling;
 
+static uint32_t counted_as(const Filling *filling, uint32_t function)
+{
+    return filling->options.function_map ? filling->options.function_map[function] : function;
+}
+
 static uint32_t child_for(Filling *filling, uint32_t parent, uint32_t stack)
 {
     View *view = filling->view;
     uint32_t function = stack_frame(view->stacks, stack)->function;
     if (view->marks[function] & MARK_HIDE)
         return parent;
-    const uint32_t *map = filling->options.function_map;
-    return trie_child(&filling->tree.trie, parent, map ? map[function] : function);
+    return trie_child(&filling->tree.trie, parent, counted_as(filling, function));
 }
 
 /* Climbs only as far as a stack whose node is known. Under roots of labels, a stack has a node for
@@ -126,28 +130,35 @@ static uint32_t *order_by_labels(const Stacks *stacks, const Sample *samples, si
     return order;
 }
 
-/* Starts to fetch what later samples will need, so that their waits for memory overlap: the row of
- * the stack `far`, and what the row of `near`, fetched earlier, leads to. */
-static void prefetch(const Filling *filling, size_t task, uint32_t near, uint32_t far)
+/* A sample takes a chain of look-ups in large tables. Each step is started for a later sample, some
+ * rows before the next step needs it, so that the waits for memory overlap. */
+#define STEP_AHEAD 6
+#define STEPS 3
+
+static void prefetch(const Filling *filling, size_t task, const uint32_t later[STEPS])
 {
     const Stacks *stacks = filling->view->stacks;
-    TrieNode node = stacks->tree.nodes.at[near];
-    __builtin_prefetch(&stacks->tree.nodes.at[far]);
-    __builtin_prefetch(&filling->traits.of_stack[far]);
-    if (near == TRIE_ROOT)
+    TrieNode near = stacks->tree.nodes.at[later[0]], far = stacks->tree.nodes.at[later[1]];
+    __builtin_prefetch(&stacks->tree.nodes.at[later[2]]);
+    __builtin_prefetch(&filling->traits.of_stack[later[2]]);
+    if (later[0] == TRIE_ROOT || later[1] == TRIE_ROOT)
         return;
-    __builtin_prefetch(&stacks->frames.at[node.value]);
+    __builtin_prefetch(&stacks->frames.at[far.value]);
+    uint32_t function = stacks->frames.at[near.value].function;
     if (task == FILL_SUMS) {
-        __builtin_prefetch(&filling->view->frame_self[node.value]);
-    } else {
-        __builtin_prefetch(&filling->node_of_stack[near]);
-        __builtin_prefetch(&filling->node_of_stack[node.parent]);
+        __builtin_prefetch(&filling->view->frame_self[far.value]);
+        __builtin_prefetch(&stacks->functions.at[function]);
+        return;
     }
+    __builtin_prefetch(&filling->node_of_stack[later[1]]);
+    __builtin_prefetch(&filling->node_of_stack[far.parent]);
+    if (filling->node_of_stack[near.parent])
+        trie_prefetch(&filling->tree.trie, filling->node_of_stack[near.parent] - 1,
+                      counted_as(filling, function));
 }
 
 static void add_profile(Filling *filling, size_t task, const Metric *metric, SampleRows *scratch)
 {
-    enum { NEAR = 8, FAR = 16 };
     const MetricInfo *pooled = &filling->view->metric;
     const Sample *samples = samples_array(metric, scratch);
     size_t count = metric->samples.len;
@@ -156,9 +167,12 @@ static void add_profile(Filling *filling, size_t task, const Metric *metric, Sam
                           ? order_by_labels(filling->view->stacks, samples, count)
                           : NULL;
     for (size_t i = 0; i < count; i++) {
-        if (i + FAR < count)
-            prefetch(filling, task, samples[order ? order[i + NEAR] : i + NEAR].stack,
-                     samples[order ? order[i + FAR] : i + FAR].stack);
+        uint32_t later[STEPS];
+        for (size_t step = 0; step < STEPS; step++) {
+            size_t row = MIN(i + (step + 1) * STEP_AHEAD, count - 1);
+            later[step] = samples[order ? order[row] : row].stack;
+        }
+        prefetch(filling, task, later);
         Sample sample = samples[order ? order[i] : i];
         sample.weight *= factor;
         sample.count = pooled->counted ? sample.count : 0;
@@ -292,9 +306,11 @@ bool view_build_timed(View *view, Moments *moments, const Stacks *stacks,
         !filter_mark_functions(options.filter, stacks, &view->marks, err) ||
         !fill_from_parts(view, moments, options, err))
         return false;
-    call_tree_finish(&view->tree, stacks);
+    /* In this order, the lists of children reuse the memory in which the costs were worked out. */
+    call_tree_sum(&view->tree);
     if (!options.tree_only)
         view->functions = call_tree_function_costs(&view->tree, stacks);
+    call_tree_finish(&view->tree, stacks);
     view->hottest_frame = hottest_frames(view);
     return true;
 }
