@@ -41,7 +41,8 @@ void rank_functions(const View *view, Ranking ranking, Ids *ranked)
     sort_ids(ranked->at, ranked->len, compare_costs, &(Order){view, ranking});
 }
 
-/* For each function, the most that it hands to any one other function. */
+/* For each function, the most that it hands to any one other that is large enough to take nearly
+ * all of its cost. */
 static double *heaviest_calls(const View *view)
 {
     const CallTree *tree = &view->tree;
@@ -58,6 +59,9 @@ static double *heaviest_calls(const View *view)
         if (open_calls[callee]++ > 0 || walk.depth == 1)
             continue;
         uint32_t caller = call_tree_function(tree, call_tree_parent(tree, walk.node));
+        if ((double)view->functions[callee].total.weight <
+            NEARLY_ALL * (double)view->functions[caller].total.weight)
+            continue;
         uint64_t key = (uint64_t)caller << 32 | callee;
         uint32_t edge = id_map_get(&edges, key);
         if (edge >= weights.len) {

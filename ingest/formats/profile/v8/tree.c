@@ -181,8 +181,9 @@ bool v8_add_samples(const V8Tree *tree, const V8Samples *samples, Reading *readi
     for (size_t i = 0; ok && i < count; i++) {
         Sample sample = {stacks[i], samples->labels, times[order[i]], 0, 1};
         if (i + AHEAD < count)
-            builder_prefetch(reading->builder, metric,
-                             (Sample){stacks[i + AHEAD], samples->labels, times[order[i + AHEAD]], 0, 0});
+            builder_prefetch(
+                reading->builder, metric,
+                (Sample){stacks[i + AHEAD], samples->labels, times[order[i + AHEAD]], 0, 0});
         int64_t next = i + 1 < count ? times[order[i + 1]] : MAX(samples->end, sample.time);
         ok = __builtin_sub_overflow(next, sample.time, &sample.weight)
                  ? fail_file(reading, "a timestamp is out of range")
