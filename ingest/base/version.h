@@ -1,4 +1,4 @@
 /* The release, as --version, reports and packages name it. */
 #pragma once
 
-#define FLAMECITE_VERSION "0.1.0"
+#define FLAMECITE_VERSION "0.2.0"
